@@ -1,0 +1,3 @@
+from spliceql.cli import main
+
+main()

@@ -1,0 +1,5 @@
+"""downloads"""
+
+import typer
+
+commands = typer.Typer()

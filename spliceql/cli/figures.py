@@ -1,0 +1,5 @@
+"""figures"""
+
+import typer
+
+commands = typer.Typer()

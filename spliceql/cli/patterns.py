@@ -1,0 +1,5 @@
+"""patterns"""
+
+import typer
+
+commands = typer.Typer()

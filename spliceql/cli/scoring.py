@@ -1,0 +1,5 @@
+"""scoring"""
+
+import typer
+
+commands = typer.Typer()

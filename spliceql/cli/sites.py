@@ -1,0 +1,5 @@
+"""sites"""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""snapshots"""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,1 @@
+"""Sequence kernels: alleles, MaxEnt, motifs, patterns and linkage."""

@@ -1,0 +1,1 @@
+"""Inclusion classifiers, the variant-effect model and their evaluation."""

@@ -1,0 +1,5 @@
+"""annotation"""
+
+from spliceql.store.step import Step
+
+STEPS: list[Step] = []

@@ -1,0 +1,5 @@
+"""features"""
+
+from spliceql.store.step import Step
+
+STEPS: list[Step] = []

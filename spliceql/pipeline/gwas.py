@@ -1,0 +1,5 @@
+"""gwas"""
+
+from spliceql.store.step import Step
+
+STEPS: list[Step] = []

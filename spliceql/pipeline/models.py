@@ -1,0 +1,5 @@
+"""models"""
+
+from spliceql.store.step import Step
+
+STEPS: list[Step] = []

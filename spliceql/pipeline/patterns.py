@@ -1,0 +1,5 @@
+"""patterns"""
+
+from spliceql.store.step import Step
+
+STEPS: list[Step] = []

@@ -1,0 +1,5 @@
+"""reads"""
+
+from spliceql.store.step import Step
+
+STEPS: list[Step] = []

@@ -1,0 +1,5 @@
+"""tables"""
+
+from spliceql.store.step import Step
+
+STEPS: list[Step] = []

@@ -1,0 +1,5 @@
+"""variants"""
+
+from spliceql.store.step import Step
+
+STEPS: list[Step] = []

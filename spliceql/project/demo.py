@@ -1,0 +1,3 @@
+"""demo"""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""downloads"""
+
+__all__: list[str] = []

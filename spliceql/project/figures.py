@@ -1,0 +1,7 @@
+"""figures"""
+
+from spliceql.project.base import ProjectBase
+
+
+class Figures(ProjectBase):
+    pass

@@ -1,0 +1,7 @@
+"""models"""
+
+from spliceql.project.base import ProjectBase
+
+
+class Modelling(ProjectBase):
+    pass

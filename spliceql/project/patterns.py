@@ -1,0 +1,9 @@
+"""patterns"""
+
+from spliceql.project.base import ProjectBase
+
+__all__: list[str] = []
+
+
+class PatternSearch(ProjectBase):
+    pass

@@ -1,0 +1,7 @@
+"""scoring"""
+
+from spliceql.project.base import ProjectBase
+
+
+class Scoring(ProjectBase):
+    pass

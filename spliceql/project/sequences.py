@@ -1,0 +1,3 @@
+"""sequences"""
+
+__all__: list[str] = []

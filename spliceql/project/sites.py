@@ -1,0 +1,3 @@
+"""sites"""
+
+__all__: list[str] = []

@@ -1,0 +1,7 @@
+"""snapshots"""
+
+from spliceql.project.base import ProjectBase
+
+
+class Snapshots(ProjectBase):
+    pass

@@ -1,0 +1,1 @@
+"""Figures and the HTML report. They read relations and compute nothing."""

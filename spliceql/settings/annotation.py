@@ -1,0 +1,7 @@
+"""[annotation]"""
+
+from spliceql.settings.section import Section
+
+
+class Annotation(Section):
+    pass

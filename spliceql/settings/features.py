@@ -1,0 +1,7 @@
+"""[features]"""
+
+from spliceql.settings.section import Section
+
+
+class Features(Section):
+    pass

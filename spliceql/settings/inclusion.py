@@ -1,0 +1,7 @@
+"""[inclusion]"""
+
+from spliceql.settings.section import Section
+
+
+class Inclusion(Section):
+    pass

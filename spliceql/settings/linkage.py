@@ -1,0 +1,7 @@
+"""[linkage]"""
+
+from spliceql.settings.section import Section
+
+
+class Linkage(Section):
+    pass

@@ -1,0 +1,7 @@
+"""[models]"""
+
+from spliceql.settings.section import Section
+
+
+class Models(Section):
+    pass

@@ -1,0 +1,7 @@
+"""[patterns]"""
+
+from spliceql.settings.section import Section
+
+
+class Patterns(Section):
+    pass

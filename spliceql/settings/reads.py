@@ -1,0 +1,7 @@
+"""[reads]"""
+
+from spliceql.settings.section import Section
+
+
+class Reads(Section):
+    pass

@@ -1,0 +1,7 @@
+"""[variants]"""
+
+from spliceql.settings.section import Section
+
+
+class Variants(Section):
+    pass

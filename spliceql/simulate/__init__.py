@@ -1,0 +1,1 @@
+"""Simulated studies with planted truth, for the demo, tests and benchmarks."""

@@ -1,0 +1,1 @@
+"""The relation graph, its fingerprints, Parquet files, catalog and snapshots. No biology."""

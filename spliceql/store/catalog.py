@@ -1,0 +1,127 @@
+"""The catalog: a DuckDB file of views, macros and comments over one state's Parquet files.
+
+Views hold absolute paths, so a catalog belongs to a state in a folder. It is made again when the
+project is found elsewhere. `splice.duckdb` is a copy of the current one, swapped in by rename.
+"""
+
+import contextlib
+import os
+import shutil
+import tempfile
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from spliceql.errors import SpliceqlError
+from spliceql.store.database import Resources, connect, define_macros, define_view, source_of
+from spliceql.store.layout import Store, digest, settle
+from spliceql.store.provenance import PROVENANCE
+from spliceql.store.quoting import identifier, literal
+from spliceql.store.state import Entry, State
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+OLDEST_CLIENT = "v1.3.0"  # the first to read `lambda x: ...`
+
+
+def catalog_path(store: Store, text: str) -> Path:
+    return store.catalogs / f"{digest(text, str(store.root))}.duckdb"
+
+
+def attach(path: Path, resources: Resources | None = None) -> "DuckDBPyConnection":
+    """A read-only connection. `duckdb.connect(path)` would share one cached instance per path."""
+    spill = Path(tempfile.gettempdir()) / f"spliceql-{uuid.uuid4().hex}"
+    connection = connect(resources, str(spill))
+    connection.execute(f"attach {literal(path)} as splice (read_only); use splice")
+    return connection
+
+
+def publish(store: Store, state: State) -> None:
+    """Make a state the current one. Its catalog is built first, which proves every view."""
+    text = state.dumps()
+    path = catalog_path(store, text)
+    if not path.exists():
+        build_catalog(store, text, path)
+    with store.gate():
+        if not store.state_file.exists() or store.state_file.read_text("utf-8") != text:
+            store.write(store.state_file, text)
+        link_public(store, path)
+
+
+def build_catalog(store: Store, text: str, path: Path) -> None:
+    written = store.aside(".duckdb")
+    write_catalog(store, State.loads(text, store.state_file), written)
+    store.write(path.with_suffix(".json"), text)
+    settle(written, path)
+
+
+def link_public(store: Store, path: Path) -> None:
+    """Make `splice.duckdb` a copy of this catalog, unless it is one."""
+    public = store.public_catalog
+    if public.exists() and _signature(public) == _signature(path):
+        return
+    written = store.aside(".duckdb")
+    shutil.copy2(path, written)
+    # A second name outlives the next swap, so clean-up can see who still has the file open.
+    with contextlib.suppress(OSError):
+        os.link(written, path.with_suffix(f".{written.stem}.public"))
+    settle(written, public)
+
+
+def _signature(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def write_catalog(store: Store, state: State, path: Path, *, tables: bool = False) -> None:
+    """With `tables`, stored relations are copied in, and the file needs nothing beside it."""
+    import duckdb
+
+    with connect(spill=str(path.with_suffix(".spill"))) as connection:
+        connection.execute(
+            f"attach {literal(path)} as splice (storage_version {literal(OLDEST_CLIENT)}); "
+            "use splice; begin"
+        )
+        define_macros(connection, state)
+        for name, macro in state.macros.items():
+            connection.execute(f"comment on macro {name} is {literal(macro['comment'])}")
+        said: dict[str, dict[str, str]] = {}
+        for name, entry in state.entries.items():
+            kind = "table" if tables and entry.parts else "view"
+            try:
+                connection.execute(f"create {kind} {identifier(name)} as {source_of(store, entry)}")
+                columns = connection.sql(f"from {identifier(name)}").columns
+            except duckdb.Error as error:
+                raise SpliceqlError(f"{name}.sql does not run: {error}") from error
+            said[name] = _column_comments(state, entry, columns, said)
+            _comment(connection, kind, name, entry.comment or f"From sql/{name}.sql.", said[name])
+        for name, record in PROVENANCE.items():
+            define_view(connection, name, record.query(state))
+            comments = {column: comment for column, (_, comment) in record.columns.items()}
+            _comment(connection, "view", name, record.comment, comments)
+        connection.execute("commit; use memory; detach splice")
+
+
+def _column_comments(
+    state: State, entry: Entry, columns: list[str], said: Mapping[str, dict[str, str]]
+) -> dict[str, str]:
+    """A column's own comment, else the glossary's, else that of the column it is taken from."""
+    known: dict[str, str] = {}
+    for read in reversed(entry.reads):
+        known |= said.get(read, {})
+    known |= state.glossary | entry.comments
+    comments = {column: known.get(column) or entry.other_columns for column in columns}
+    return {column: comment for column, comment in comments.items() if comment}
+
+
+def _comment(
+    connection: "DuckDBPyConnection", kind: str, name: str, comment: str, columns: dict[str, str]
+) -> None:
+    target = identifier(name)
+    statements = [f"comment on {kind} {target} is {literal(comment)}"] + [
+        f"comment on column {target}.{identifier(column)} is {literal(text)}"
+        for column, text in columns.items()
+    ]
+    connection.execute("; ".join(statements))

@@ -1,0 +1,134 @@
+"""A state: every relation's SQL or files, complete in itself. A snapshot is one, kept by name."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from spliceql.errors import SpliceqlError
+from spliceql.store.layout import digest
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Part:
+    """One task's rows of a stored relation."""
+
+    table: str
+    rows: int
+    attachment: str | None = None
+    """A file that goes with the rows and suits no table, such as a genome's bases."""
+
+    @property
+    def objects(self) -> list[str]:
+        return [self.table, *filter(None, [self.attachment])]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One relation as built: stored if it has parts, else a view."""
+
+    comment: str
+    comments: dict[str, str]
+    other_columns: str
+    key: list[str]
+    text: str
+    """Its SQL file, as written."""
+    sql: str
+    """Its query, ready to run; empty where a step wrote the rows."""
+    reads: list[str]
+    recipe: str
+    """The fingerprint of its definition, with the macros and settings in that."""
+    basis: dict[str, str] = field(default_factory=dict)
+    """Everything it was built from, by label, so that a change can be named."""
+    by: str | None = None
+    parts: dict[str, Part] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def digest(self) -> str:
+        """Stored rows are known by their content, a view by its recipe."""
+        stored = {key: part.objects for key, part in self.parts.items()}
+        return digest(stored) if stored else self.recipe
+
+
+@dataclass(frozen=True)
+class Absence:
+    """Why a relation is not there, and what would bring it."""
+
+    inputs: list[str] = field(default_factory=list)
+    """Keys of [inputs] that are missing; 'a or b' where either would do."""
+    cause: str = ""
+
+    def __str__(self) -> str:
+        needs = f"it needs the input {', and '.join(self.inputs)}" if self.inputs else ""
+        return "; ".join(filter(None, [needs, self.cause]))
+
+
+@dataclass(frozen=True)
+class State:
+    entries: dict[str, Entry] = field(default_factory=dict)
+    """Each comes after those that it reads."""
+    absent: dict[str, Absence] = field(default_factory=dict)
+    macros: dict[str, dict[str, str]] = field(default_factory=dict)
+    glossary: dict[str, str] = field(default_factory=dict)
+    """Comments for the columns that many relations share."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    inputs: list[dict[str, Any]] = field(default_factory=list)
+    packages: dict[str, str] = field(default_factory=dict)
+
+    def closure(self, names: Iterable[str]) -> dict[str, Entry]:
+        """What a query on these relations touches: the views, down to stored relations."""
+        wanted = set(names)
+        for name, entry in reversed(self.entries.items()):
+            if name in wanted and not entry.parts:
+                wanted.update(entry.reads)
+        return {name: entry for name, entry in self.entries.items() if name in wanted}
+
+    def objects(self) -> set[str]:
+        parts = (part for entry in self.entries.values() for part in entry.parts.values())
+        return {name for part in parts for name in part.objects}
+
+    def require(self, *names: str) -> None:
+        """Stop, with what would bring it, if one of these relations is not there."""
+        for name in names:
+            if name not in self.entries:
+                why = self.absent.get(name, Absence(cause="no refresh has built it"))
+                add = "Add it to spliceql.toml, then run" if why.inputs else "Run"
+                target = "" if why.inputs else f" {name}"
+                raise SpliceqlError(f"{name} is absent: {why}. {add} `spliceql refresh{target}`.")
+
+    def dumps(self) -> str:
+        def fields_of(value: Any) -> dict[str, Any]:
+            return {name: getattr(value, name) for name in value.__dataclass_fields__}
+
+        return json.dumps({"format": FORMAT_VERSION, **fields_of(self)}, default=fields_of)
+
+    @classmethod
+    def loads(cls, text: str, origin: Path) -> Self:
+        try:
+            stored = json.loads(text)
+            version = stored.pop("format")
+        except (ValueError, KeyError) as error:
+            raise SpliceqlError(
+                f"{origin} is damaged ({error}). Restore it from a copy, or delete it and refresh."
+            ) from error
+        if version > FORMAT_VERSION:
+            raise SpliceqlError(
+                f"{origin} has format version {version}, and this spliceql reads up to "
+                f"{FORMAT_VERSION}. Upgrade spliceql; nothing was changed."
+            )
+        entries = {
+            name: Entry(**entry | {"parts": {k: Part(**p) for k, p in entry["parts"].items()}})
+            for name, entry in stored["entries"].items()
+        }
+        absent = {name: Absence(**why) for name, why in stored["absent"].items()}
+        return cls(**stored | {"entries": entries, "absent": absent})
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """The state in a file; an empty one before the first refresh."""
+        return cls.loads(path.read_text("utf-8"), path) if path.exists() else cls()
