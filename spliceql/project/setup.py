@@ -24,11 +24,12 @@ def init(
 ) -> Project:
     """Write a new project's spliceql.toml. Nothing is read until the first refresh.
 
-    The keywords are the keys of [inputs]; `settings` holds any other sections.
+    The keywords are the keys of [inputs], each a file or the name of a download;
+    `settings` holds any other sections.
     """
     import tomli_w
 
-    from spliceql.settings import validate
+    from spliceql.settings import as_written, validate
 
     root = Path(directory).expanduser().absolute()
     target = root / SETTINGS_FILE
@@ -41,22 +42,37 @@ def init(
                 "Choose another folder."
             )
     given = {k: [v] if isinstance(v, str | Path) else list(v) for k, v in inputs.items() if v}
-    validate({**(settings or {}), "inputs": _single(given)}, "init")
-    written = {key: [_locate(root, key, path) for path in paths] for key, paths in given.items()}
+    validate({**(settings or {}), "inputs": as_written(given)}, "init")
+    if given.get("junctions") == ["gtex"]:
+        given.setdefault("attributes", ["gtex"])
+    written = {
+        key: [_locate(root, file) for name in names for file in _files(key, name)]
+        for key, names in given.items()
+    }
     root.mkdir(parents=True, exist_ok=True)
-    text = tomli_w.dumps({"inputs": _single(written), **(settings or {})})
+    text = tomli_w.dumps({"inputs": as_written(written), **(settings or {})})
     target.write_text(_HEADER + text, encoding="utf-8")
     return Project(root)
 
 
-def _single(inputs: Mapping[str, Sequence[str | Path]]) -> dict[str, str | list[str]]:
-    return {k: str(v[0]) if len(v) == 1 else list(map(str, v)) for k, v in inputs.items()}
+def _files(key: str, given: str | Path) -> list[str | Path]:
+    """The file itself, or the downloaded files of the reference with that name."""
+    from spliceql.etl.references import REFERENCES, cached_path, is_cached
+
+    if Path(given).expanduser().is_file():
+        return [given]
+    serving = {name: known.urls[key] for name, known in REFERENCES.items() if key in known.urls}
+    urls = serving.get(str(given).lower())
+    if urls is None:
+        names = f", or name a download: {', '.join(serving)}" if serving else ""
+        raise SpliceqlError(f"The {key} file {given} does not exist. Check the path{names}.")
+    if not all(map(is_cached, urls)):
+        raise SpliceqlError(f"{given} is not in the cache yet. Run `spliceql download {given}`.")
+    return [cached_path(url) for url in urls]
 
 
-def _locate(root: Path, key: str, given: str | Path) -> str:
+def _locate(root: Path, given: str | Path) -> str:
     """Relative for a file inside the project, else absolute, so that the folder can be moved."""
     path = Path(os.path.normpath(Path(given).expanduser().absolute()))
-    if not path.is_file():
-        raise SpliceqlError(f"The {key} file {given} does not exist. Check the path.")
     root = Path(os.path.normpath(root))
     return str(path.relative_to(root) if path.is_relative_to(root) else path)

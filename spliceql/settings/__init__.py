@@ -1,7 +1,7 @@
 """spliceql.toml: the inputs, and every number that a method leaves open."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,6 +42,11 @@ def read_settings(path: Path) -> Settings:
     except ValueError as error:
         raise SpliceqlError(f"{path} is not valid TOML: {error}. Correct that line.") from error
     return validate(given, str(path))
+
+
+def as_written(inputs: Mapping[str, Sequence[str | Path]]) -> dict[str, str | list[str]]:
+    """The section [inputs]: a list only where there are several files."""
+    return {k: str(v[0]) if len(v) == 1 else list(map(str, v)) for k, v in inputs.items()}
 
 
 def validate(given: Mapping[str, Any], origin: str) -> Settings:
