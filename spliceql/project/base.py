@@ -48,13 +48,14 @@ def resources(jobs: int | None = None, memory: str | None = None) -> Resources:
 class ProjectBase:
     def __init__(self, directory: str | Path = ".", snapshot: str | None = None) -> None:
         self.path = Path(directory).expanduser().resolve()
-        if not (self.path / SETTINGS_FILE).is_file():
+        self._store = Store(self.path)
+        self._exported = self._store.export_file.is_file()
+        if not (self._exported or (self.path / SETTINGS_FILE).is_file()):
             raise SpliceqlError(
                 f"{self.path} is not a project: it has no {SETTINGS_FILE}. Name one with -C DIR, "
                 "start one with `spliceql init`, or try `spliceql demo`."
             )
         self.snapshot_name = snapshot
-        self._store = Store(self.path)
         self._readers: dict[str | None, tuple[Any, Reader]] = {}
 
     def __repr__(self) -> str:
@@ -83,10 +84,7 @@ class ProjectBase:
         from spliceql.store.executor import workers
         from spliceql.store.refresh import Refreshed, refresh
 
-        if self.snapshot_name:
-            raise SpliceqlError(
-                f"Snapshot {self.snapshot_name} is frozen. Open the project without it to refresh."
-            )
+        self._require_live()
         self.close()
         result = watcher or Refreshed()
         allowed = resources(jobs, memory)
@@ -117,10 +115,18 @@ class ProjectBase:
         from spliceql.store.graph import Graph
         from spliceql.store.planner import Planner
 
+        self._require_live()
         settings = read_settings(self.path / SETTINGS_FILE)
         store = Store(self.path)
         graph = Graph(store, SQL_FOLDER, STEPS)
         return Planner(store, graph, settings.inputs, settings.values, allowed)
+
+    def _require_live(self) -> None:
+        if self.snapshot_name or self._exported:
+            raise SpliceqlError(
+                f"{self.snapshot_name or self.path} is a snapshot, which can only be read. "
+                "Use the project itself for this."
+            )
 
     @contextmanager
     def _writing(self, on_wait: Any = lambda: None) -> Iterator[None]:
@@ -138,7 +144,8 @@ class ProjectBase:
         from spliceql.store.snapshots import snapshot_file
 
         name = snapshot or self.snapshot_name
-        file = snapshot_file(self._store, name) if name else self._store.state_file
+        current = self._store.export_file if self._exported else self._store.state_file
+        file = snapshot_file(self._store, name) if name else current
         if not file.exists():
             raise SpliceqlError(f"{self.path} has not been built yet. Run `spliceql refresh`.")
         found = file.stat()

@@ -61,7 +61,7 @@ class Describing(ProjectBase):
             if name in entries
             for label in entries[name].basis
             if label.startswith("input ")
-        } & {file["input"] for file in self._reader().state.inputs}
+        } & self._reader().state.inputs.keys()
         facts = {
             "Key": entry.key,
             "Reads": levels[0] if levels else [],

@@ -75,6 +75,11 @@ class Store:
     def public_catalog(self) -> Path:
         return self.root / "splice.duckdb"
 
+    @property
+    def export_file(self) -> Path:
+        """The state of an exported snapshot, whose catalog holds real tables."""
+        return self.root / "export.json"
+
     def aside(self, suffix: str = "") -> Path:
         """An unused path for a file that is not finished yet."""
         self.scratch.mkdir(parents=True, exist_ok=True)

@@ -41,13 +41,13 @@ class Planner:
         self,
         store: Store,
         graph: Graph,
-        inputs: Mapping[str, list[str]],
+        inputs: dict[str, list[str]],
         settings: dict[str, Any],
         resources: Resources,
     ) -> None:
         self.store, self.graph, self.inputs, self.resources = store, graph, inputs, resources
         macros = {m.name: {"sql": m.sql, "comment": m.comment} for m in graph.macros.values()}
-        self.state = State(macros=macros, glossary=graph.glossary, settings=settings)
+        self.state = State(macros=macros, glossary=graph.glossary, settings=settings, inputs=inputs)
         self.files: dict[tuple[str, str], InputFile] = {}
 
     def absence(self, node: Node) -> Absence | None:

@@ -58,7 +58,7 @@ PROVENANCE = {
             "bytes": ("bigint", "the file's size"),
             "checksum": ("text", "its XXH3-128 checksum, as `xxhsum -H2` prints it"),
         },
-        lambda state: (tuple(file.values()) for file in state.inputs),
+        lambda state: (tuple(file.values()) for file in state.files),
     ),
     "provenance_settings": Record(
         "One row per setting, defaults and seeds included.",

@@ -40,7 +40,9 @@ class Reader:
             self.text = state_file.read_text("utf-8")
             self.state = State.loads(self.text, state_file)
             self.catalog = catalog_path(store, self.text)
-            if os.access(store.folder, os.W_OK):
+            if state_file == store.export_file:
+                self.catalog = store.public_catalog
+            elif os.access(store.folder, os.W_OK):
                 if not self.catalog.exists():
                     build_catalog(store, self.text, self.catalog)
                 if state_file == store.state_file:

@@ -125,13 +125,13 @@ def _completed(planner: Planner, old: State, wanted: set[str]) -> State:
             entries[name] = entry
         else:
             absent[name] = (new if name in wanted else old).absent.get(name, UNBUILT)
-    inputs = {
+    files = {
         (key, path): {"input": key, "path": path, "bytes": file.size, "checksum": file.checksum}
         for (key, path), file in planner.files.items()
     }
     if len(wanted) < len(planner.graph.nodes):
-        inputs = {(file["input"], file["path"]): file for file in old.inputs} | inputs
-    return replace(new, entries=entries, absent=absent, inputs=[inputs[k] for k in sorted(inputs)])
+        files = {(file["input"], file["path"]): file for file in old.files} | files
+    return replace(new, entries=entries, absent=absent, files=[files[k] for k in sorted(files)])
 
 
 def _packages() -> dict[str, str]:

@@ -77,8 +77,13 @@ class State:
     glossary: dict[str, str] = field(default_factory=dict)
     """Comments for the columns that many relations share."""
     settings: dict[str, Any] = field(default_factory=dict)
-    inputs: list[dict[str, Any]] = field(default_factory=list)
+    inputs: dict[str, list[str]] = field(default_factory=dict)
+    """The paths under [inputs], as written."""
+    files: list[dict[str, Any]] = field(default_factory=list)
+    """Every file that was read, with its size and checksum."""
     packages: dict[str, str] = field(default_factory=dict)
+    frozen: str = ""
+    """When it became a snapshot."""
 
     def closure(self, names: Iterable[str]) -> dict[str, Entry]:
         """What a query on these relations touches: the views, down to stored relations."""
