@@ -1,0 +1,56 @@
+"""What the model says of a variant, and how that reads at a given inclusion level.
+
+sql/macros/effects.sql holds the same formulas for views, and a test holds the two equal.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Reals = NDArray[np.float64]
+
+LOWEST, HIGHEST = 0.01, 0.99
+
+
+def sigmoid(x: Reals) -> Reals:
+    return np.exp(-np.logaddexp(0, -x))
+
+
+def level_logit(level: Reals) -> Reals:
+    clipped = np.clip(level, LOWEST, HIGHEST)
+    return np.log(clipped / (1 - clipped))
+
+
+def firmness(measured: Reals) -> Reals:
+    """How firmly a well-included exon is included; a level under 0.5 counts as 0.5."""
+    return np.maximum(level_logit(measured), 0)
+
+
+@dataclass(frozen=True)
+class Effects:
+    """One value for each alternate allele. None of them depends on the tissue."""
+
+    change: Reals
+    """In the logit of inclusion, alternate minus reference."""
+    level: Reals
+    """The reference's inclusion, predicted from sequence."""
+    risk: Reals
+    """The log odds of disruption from sequence alone."""
+    risk_intercept: Reals
+    risk_slope: Reals
+    """With a measured level, those log odds are intercept + slope * firmness."""
+
+    def delta_psi(self, measured: Reals | None = None) -> Reals:
+        """At the measured levels; where there is none, or it is NaN, at the predicted ones."""
+        level = (
+            self.level if measured is None else np.where(np.isnan(measured), self.level, measured)
+        )
+        level, growth = np.clip(level, LOWEST, HIGHEST), np.expm1(self.change)
+        return level * (1 - level) * growth / (1 + level * growth)
+
+    def p_disrupt(self, measured: Reals | None = None) -> Reals:
+        if measured is None:
+            return sigmoid(self.risk)
+        given = self.risk_intercept + self.risk_slope * firmness(measured)
+        return sigmoid(np.where(np.isnan(measured), self.risk, given))
