@@ -76,9 +76,8 @@ def apply_edits(reference: Alleles, source: Indices, edits: Edits) -> Alleles:
     bases, origins = reference.sequences.codes, reference.sequences.offsets[source]
     lengths = reference.sequences.lengths[source]
     # One row per edit: start and end in the reference, start and end in the alternate bases.
-    spans = np.column_stack(
-        [edits.offset, edits.offset + edits.ref_length, edits.alt.offsets[:-1], edits.alt.offsets[1:]]
-    ).astype(np.int64)  # fmt: skip
+    ends, letters = edits.offset + edits.ref_length, edits.alt.offsets
+    spans = np.column_stack([edits.offset, ends, letters[:-1], letters[1:]]).astype(np.int64)
     if ((spans[:, 0] < 0) | (spans[:, 1] > lengths[edits.allele])).any():
         raise ValueError("An edit lies outside its sequence.")
     _trim(bases, origins[edits.allele], edits.alt.codes, spans)

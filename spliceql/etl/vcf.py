@@ -1,0 +1,249 @@
+"""VCF and BCF, as chunks of whole text lines. Only a line's first eight fields are looked at."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from spliceql.bases import Indices, offsets_of
+from spliceql.errors import SpliceqlError
+from spliceql.jit import kernel
+
+CHUNK_BYTES = 2 << 20
+COLUMNS = ("#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO")
+CHROM, POS, ID, REF, ALT, INFO = 0, 1, 2, 3, 4, 7
+TAB, NEWLINE, RETURN, HASH = b"\t\n\r#"
+_BGZF_START = re.compile(rb"\x1f\x8b\x08\x04.{8}BC", re.DOTALL)
+_BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+_WHOLE = "Copy or download it again."
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Whole lines of a VCF. Its records are numbered from 0, leaving out blanks and comments."""
+
+    path: Path
+    text: NDArray[np.uint8]
+    fields: Indices
+    """[record, 8, 2]: where each of the fixed fields starts and ends."""
+    ends: Indices
+    """Where each record's line break is."""
+    line_numbers: Indices
+
+    def describe(self, record: int) -> str:
+        return f"{self.path}, line {self.line_numbers[record]:,},"
+
+    @property
+    def format_starts(self) -> Indices:
+        return np.minimum(self.fields[:, INFO, 1] + 1, self.ends)
+
+    @property
+    def alt_counts(self) -> Indices:
+        return np.bincount(self.alleles["line"].to_numpy(), minlength=len(self.ends))
+
+    def pieces(self, cuts: Indices) -> pa.Array:
+        """The text between each offset and the next, without copying it."""
+        buffers = [None, pa.py_buffer(cuts.astype(np.int32)), pa.py_buffer(self.text)]
+        return pa.Array.from_buffers(pa.binary(), len(cuts) - 1, buffers)
+
+    def column(self, field: int) -> pa.Array:
+        between = self.pieces(np.append(self.fields[:, field].ravel(), len(self.text)))
+        try:
+            return between.take(np.arange(0, len(between), 2)).cast(pa.string())
+        except pa.ArrowInvalid as error:
+            raise SpliceqlError(
+                f"{self.describe(0)} or a later one, has a {COLUMNS[field]} that is not UTF-8 "
+                "text. Save the file as UTF-8."
+            ) from error
+
+    @cached_property
+    def alleles(self) -> pa.Table:
+        """One row per ALT: its record (`line`), its `number` there from 1, and its fields."""
+        alts = pc.split_pattern(self.column(ALT), ",")
+        counts = pc.list_value_length(alts).to_numpy()
+        line = np.repeat(np.arange(len(counts)), counts)
+        ids, alt = self.column(ID), alts.values
+        # What is not made of letters may name a contig or a kind of variant, and keeps its case.
+        alt = pc.if_else(pc.ascii_is_alpha(alt), pc.ascii_upper(alt), alt)
+        return pa.table(
+            {
+                "line": line,
+                "number": np.arange(len(line)) - offsets_of(counts)[line] + 1,
+                "chrom": self.column(CHROM).take(line),
+                "pos": self._positions().take(line),
+                "id": pc.if_else(pc.equal(ids, "."), None, ids).take(line),
+                "ref": pc.ascii_upper(self.column(REF)).take(line),
+                "alt": alt,
+            }
+        )
+
+    def _positions(self) -> pa.Array:
+        written = self.column(POS)
+        short = pc.less_equal(pc.binary_length(written), 10)
+        positions = pc.if_else(pc.and_(pc.ascii_is_decimal(written), short), written, "-1")
+        numbers = positions.cast(pa.int64()).to_numpy()
+        for record in np.flatnonzero((numbers < 0) | (numbers >= 2**31))[:1]:
+            raise SpliceqlError(
+                f"{self.describe(record)} has the POS {written[record].as_py()[:30]!r}, but a "
+                "position is a whole number under 2^31, in plain digits. Correct that line."
+            )
+        return pa.array(numbers, pa.int32())
+
+
+class Vcf:
+    """An open file: its header, then its records, once."""
+
+    def __init__(self, path: Path, blocks: Iterator[bytes]) -> None:
+        self.path = path
+        self.header: list[bytes] = []
+        """Its lines as they were written, the #CHROM line last."""
+        self._blocks = _whole_lines(blocks)
+        self._read_header()
+        names = self.header[-1].decode(errors="replace").rstrip().split("\t")
+        if tuple(name.upper() for name in names[:8]) != COLUMNS:
+            raise SpliceqlError(
+                f"{path}: the header line starts {self.header[-1].rstrip()[:60]!r}, but a VCF has "
+                f"the columns {' '.join(COLUMNS)}, with tabs between. Correct the file."
+            )
+        self._width = len(names)
+        self.people = names[9:]
+        contig = r"^##contig=<(?=(?:.*,)?ID=([^,>]+))(?=(?:.*,)?length=(\d+))"
+        declared = re.findall(contig, b"".join(self.header).decode(errors="replace"), re.MULTILINE)
+        self.lengths = {name: int(length) for name, length in declared}
+
+    def _read_header(self) -> None:
+        for block in self._blocks:
+            at = 3 if not self.header and block.startswith(b"\xef\xbb\xbf") else 0
+            while at < len(block):
+                end = block.find(b"\n", at) + 1 or len(block)
+                line, at = block[at:end], end
+                if line.strip() and not line.startswith(b"#"):
+                    raise SpliceqlError(
+                        f"{self.path} is not a VCF or BCF: it has {line.rstrip()[:40]!r} before "
+                        "any #CHROM header line. Give a VCF with its header."
+                    )
+                self.header.append(line)
+                if line.upper().startswith(b"#CHROM"):
+                    self._blocks = chain([block[at:]], self._blocks)
+                    return
+        raise SpliceqlError(
+            f"{self.path} has no #CHROM header line: it is empty, cut short or not a VCF. {_WHOLE}"
+        )
+
+    def chunks(self) -> Iterator[Chunk]:
+        lines_before, last = len(self.header), None
+        for block in self._blocks:
+            text = np.frombuffer(block, np.uint8)
+            ends = np.flatnonzero(text == NEWLINE)
+            if block and not block.endswith(b"\n"):
+                ends = np.append(ends, len(text))
+            fields, found = np.empty((len(ends), 8, 2), np.int64), np.empty(len(ends), np.int64)
+            _find_fields(text, ends, fields, found)
+            kept = np.flatnonzero(found)
+            chunk = Chunk(self.path, text, fields[kept], ends[kept], lines_before + 1 + kept)
+            lines_before += len(ends)
+            for record in np.flatnonzero(found[kept] < 8)[:1]:
+                raise self._too_few_fields(chunk, record)
+            if len(kept):
+                last = chunk
+                yield chunk
+        if last and _width(last, -1) < self._width:
+            raise self._too_few_fields(last, -1)
+
+    def _too_few_fields(self, chunk: Chunk, record: int) -> SpliceqlError:
+        return SpliceqlError(
+            f"{chunk.describe(record)} has {_width(chunk, record)} tab-separated fields, but the "
+            f"header has {self._width}. Is the file cut short? Correct it, or copy it again."
+        )
+
+
+def _width(chunk: Chunk, record: int) -> int:
+    return int((chunk.text[chunk.fields[record, CHROM, 0] : chunk.ends[record]] == TAB).sum()) + 1
+
+
+@contextmanager
+def open_vcf(path: Path) -> Iterator[Vcf]:
+    """Plain, gzipped or bgzipped VCF, or BCF, whatever the file is called."""
+    blocks = _blocks(path)
+    try:
+        yield Vcf(path, blocks)
+    finally:
+        blocks.close()
+
+
+def _blocks(path: Path) -> Generator[bytes]:
+    try:
+        with path.open("rb") as file:
+            start = file.peek(16)
+            if _BGZF_START.match(start) and path.is_file():
+                file.seek(max(0, path.stat().st_size - len(_BGZF_END)))
+                if file.read() != _BGZF_END:
+                    raise EOFError("the end-of-file block is missing")
+                file.seek(0)
+            stream = gzip.open(file) if start.startswith(b"\x1f\x8b") else file  # noqa: SIM115
+            if stream.peek(4).startswith(b"BCF\x02"):
+                yield from _bcf_blocks(path)
+            else:
+                yield from iter(lambda: stream.read(CHUNK_BYTES), b"")
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise SpliceqlError(f"{path} is cut short or damaged ({error}). {_WHOLE}") from error
+    except OSError as error:
+        raise SpliceqlError(f"{path}: {error.strerror or error}. Check the path.") from error
+
+
+def _bcf_blocks(path: Path) -> Iterator[bytes]:
+    import pysam
+
+    if not path.is_file():
+        raise SpliceqlError(f"{path} is BCF, which cannot be read from a pipe. Pipe it as VCF.")
+    pysam.set_verbosity(0)
+    try:
+        with path.open("rb") as source, pysam.VariantFile(source) as file:
+            lines, size = [str(file.header)], 0
+            for record in file:
+                lines.append(str(record))
+                size += len(lines[-1])
+                if size >= CHUNK_BYTES:
+                    yield "".join(lines).encode()
+                    lines, size = [], 0
+            yield "".join(lines).encode()
+    except (OSError, ValueError) as error:
+        raise EOFError(error) from error
+
+
+def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    waiting: list[bytes | memoryview] = []
+    for block in blocks:
+        if cut := block.rfind(b"\n") + 1:
+            yield b"".join([*waiting, memoryview(block)[:cut]])
+            waiting = []
+        waiting.append(block[cut:])
+    yield b"".join(waiting)
+
+
+@kernel
+def _find_fields(text: NDArray[np.uint8], ends: Indices, fields: Indices, found: Indices) -> None:
+    """Fill in each line's first eight fields, and how many it has: none if it is not a record."""
+    for line in range(len(ends)):
+        at, end = ends[line - 1] + 1 if line else 0, ends[line]
+        if end > at and text[end - 1] == RETURN:
+            end -= 1
+        count = filled = 0
+        while count < 8 and at <= end:
+            fields[line, count, 0] = at
+            while at < end and text[at] != TAB:
+                at += 1
+            fields[line, count, 1] = at
+            filled += at - fields[line, count, 0]
+            count, at = count + 1, at + 1
+        found[line] = count if filled and text[fields[line, 0, 0]] != HASH else 0
