@@ -21,3 +21,9 @@ lint: install
 
 test: lint
 	$(BIN)/pytest -n 2 --dist worksteal
+
+docs: install
+	$(BIN)/python -m docs.generate
+
+benchmark: install
+	$(BIN)/python -m benchmarks

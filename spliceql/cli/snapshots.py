@@ -83,3 +83,9 @@ def export(
 def delete(context: typer.Context, name: Name) -> None:
     """Forget a snapshot, and delete the files that only it needed."""
     say(f"Deleted snapshot {name}, freeing {project(context).delete_snapshot(name):,} bytes.")
+
+
+@commands.command()
+def clean(context: typer.Context) -> None:
+    """Delete the stored files that no snapshot, current state or running reader needs."""
+    say(f"Freed {project(context).clean():,} bytes.")

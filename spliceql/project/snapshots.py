@@ -78,12 +78,21 @@ class Snapshots(ProjectBase):
 
     def delete_snapshot(self, name: str) -> int:
         """Forget a snapshot. Returns the bytes freed: those that nothing else needs."""
+        self._require_live()
+        with self._writing():
+            snapshots.snapshot_file(self._store, name).unlink()
+        self._readers.pop(name, None)
+        return self.clean()
+
+    def clean(self) -> int:
+        """Delete what no snapshot, current state or running reader needs. Returns the bytes freed.
+
+        A full refresh that changes anything does this too.
+        """
         from spliceql.store.cleanup import clean
 
         self._require_live()
         with self._writing():
-            snapshots.snapshot_file(self._store, name).unlink()
-            self._readers.pop(name, None)
             return clean(self._store)
 
     def _rebuild(self, name: str | None, state: State, watcher: "Refreshed | None") -> None:

@@ -36,9 +36,9 @@ class Factor:
 FACTORS = (
     Factor("RBFOX1", "TGCATG", True, 5.0, ("brain", "heart", "muscle")),
     Factor("NOVA1", "TCATCAT", True, 5.0, ("brain",)),
-    Factor("ESRP1", "TGGTGG", True, 5.0, ("colon",)),
+    Factor("ESRP1", "AGGGAT", True, 5.0, ("colon",)),
     Factor("QKI", "ACTAAC", False, -5.0, ("heart", "muscle")),
-    Factor("PTBP1", "TCTTCTC", False, -5.0, ("adipose", "colon", "liver", "spleen", "testis")),
+    Factor("PTBP1", "CTCTCTT", False, -5.0, ("adipose", "colon", "liver", "spleen", "testis")),
 )
 TARGET_SHARE = 0.07
 

@@ -9,7 +9,8 @@ import os
 import shutil
 import tempfile
 import uuid
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ from spliceql.store.database import Resources, connect, define_macros, define_vi
 from spliceql.store.layout import Store, digest, settle
 from spliceql.store.provenance import PROVENANCE
 from spliceql.store.quoting import identifier, literal
-from spliceql.store.state import Entry, State
+from spliceql.store.state import State
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -95,7 +96,8 @@ def write_catalog(store: Store, state: State, path: Path, *, tables: bool = Fals
                 columns = connection.sql(f"from {identifier(name)}").columns
             except duckdb.Error as error:
                 raise SpliceqlError(f"{name}.sql does not run: {error}") from error
-            said[name] = _column_comments(state, entry, columns, said)
+            inherited = [state.glossary, *(said.get(read, {}) for read in entry.reads)]
+            said[name] = column_comments(columns, entry.comments, inherited, entry.other_columns)
             _comment(connection, kind, name, entry.comment or f"From sql/{name}.sql.", said[name])
         for name, record in PROVENANCE.items():
             define_view(connection, name, record.query(state))
@@ -104,16 +106,12 @@ def write_catalog(store: Store, state: State, path: Path, *, tables: bool = Fals
         connection.execute("commit; use memory; detach splice")
 
 
-def _column_comments(
-    state: State, entry: Entry, columns: list[str], said: Mapping[str, dict[str, str]]
+def column_comments(
+    columns: Iterable[str], own: dict[str, str], inherited: list[dict[str, str]], other: str
 ) -> dict[str, str]:
-    """A column's own comment, else the glossary's, else that of the column it is taken from."""
-    known: dict[str, str] = {}
-    for read in reversed(entry.reads):
-        known |= said.get(read, {})
-    known |= state.glossary | entry.comments
-    comments = {column: known.get(column) or entry.other_columns for column in columns}
-    return {column: comment for column, comment in comments.items() if comment}
+    """A column's own comment, else the first that it inherits, else the one for other columns."""
+    known = ChainMap(own, *inherited)
+    return {column: said for column in columns if (said := known.get(column, other))}
 
 
 def _comment(

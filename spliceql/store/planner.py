@@ -14,6 +14,7 @@ from spliceql.store.graph import Graph, Node
 from spliceql.store.job import Job
 from spliceql.store.layout import Store, digest
 from spliceql.store.quoting import no_rows, with_tables
+from spliceql.store.shapes import shape
 from spliceql.store.state import Absence, Entry, Part, State
 from spliceql.store.step import Step
 from spliceql.store.tasks import Task
@@ -49,6 +50,7 @@ class Planner:
         macros = {m.name: {"sql": m.sql, "comment": m.comment} for m in graph.macros.values()}
         self.state = State(macros=macros, glossary=graph.glossary, settings=settings, inputs=inputs)
         self.files: dict[tuple[str, str], InputFile] = {}
+        self._bare = self._job([])
 
     def absence(self, node: Node) -> Absence | None:
         """Why the node cannot be built, if an input or a relation that it needs is missing."""
@@ -135,24 +137,10 @@ class Planner:
         }
 
     def _stand_ins(self, reads: Iterable[str]) -> dict[str, str]:
-        return {name: no_rows(self._shape(name)) for name in reads if name in self.state.absent}
+        return {name: no_rows(self.shape(name)) for name in reads if name in self.state.absent}
 
-    def _shape(self, name: str) -> dict[str, str]:
-        """The columns that a relation would have, found by running its SQL on no rows."""
-        definition = self.graph.definitions[name]
-        if definition.types:
-            return definition.types
-
-        def describe() -> dict[str, str]:
-            empty = {read: no_rows(self._shape(read)) for read in definition.reads}
-            job = Job(self.store, replace(self.state, entries={}), self.resources)
-            relation = job.sql(with_tables(empty, definition.body))
-            return dict(zip(relation.columns, map(str, relation.types), strict=True))
-
-        lineage = [self.graph.definitions[a].digest for a in sorted(self.graph.ancestors([name]))]
-        macros = [macro.digest for macro in self.graph.macros.values()]
-        shape: dict[str, str] = self.store.memo(digest("shape", name, lineage, macros), describe)
-        return shape
+    def shape(self, name: str) -> dict[str, str]:
+        return shape(self.graph, self._bare, name)
 
     def _plan_query(self, node: Node) -> Work:
         definition = self.graph.definitions[node.name]
