@@ -5,17 +5,16 @@ any letter but ACGT, or that runs off its sequence, scores NaN.
 """
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spliceql.bases import Codes, Indices, N, Sequences
+from spliceql.data import MAXENT
 from spliceql.jit import kernel
 
 Reals = NDArray[np.float64]
 
-PARAMETERS = Path(__file__).parent.parent / "data" / "maxent.npz"
 DONOR_EXON, DONOR_INTRON = 3, 6
 ACCEPTOR_INTRON, ACCEPTOR_EXON = 20, 3
 DONOR_LENGTH, ACCEPTOR_LENGTH = DONOR_EXON + DONOR_INTRON, ACCEPTOR_INTRON + ACCEPTOR_EXON
@@ -37,7 +36,7 @@ def tables() -> Reals:
 
     The acceptor's four short tables divide; each lies within a long one and is folded into it.
     """
-    with np.load(PARAMETERS) as published:
+    with np.load(MAXENT) as published:
         bits = [np.log2(published[f"acceptor{number}"]) for number in range(9)]
         donor = np.log2(published["donor"])
     bits[3] -= np.add.outer(bits[5], bits[6]).ravel()

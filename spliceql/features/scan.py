@@ -11,7 +11,6 @@ from spliceql.jit import kernel
 
 Weights = NDArray[np.float32]
 
-LONGEST_WORD = 15  # four bits a letter, in a signed 64-bit integer
 _INDEXED = 6
 _BITS = {letter: sum(1 << "ACGT".index(base) for base in IUPAC[letter]) for letter in IUPAC}
 _NO_WEIGHTS = np.zeros(0, np.float32)

@@ -1,0 +1,7 @@
+"""The files that ship with the package. NOTICE says where their figures come from."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+MAXENT = FOLDER / "maxent.npz"
+KNOWN_MOTIFS = FOLDER / "known_motifs.tsv"
