@@ -91,6 +91,18 @@ class Table:
             )
         return pc.if_else(dates, None, cells)
 
+    def numeric_others(self, note: Note) -> list[str]:
+        """The other columns that hold numbers: a table's tissues. The rest are reported."""
+        is_number = {
+            name: _matches(self.text(name), r"^[-+\d.,eE% ]*\d[ %]*$") for name in self.others
+        }
+        names = [name for name in self.others if pc.any(is_number[name]).as_py()]
+        if not names:
+            raise SpliceqlError(f"{self.path} has no column of numbers. Add one for each tissue.")
+        if rest := [name for name in self.others if name not in names]:
+            note(f"{self.path.name}: skipped columns with no numbers ({', '.join(rest)}).")
+        return names
+
     def refuse(self, wrong: Any, column: str, rule: str) -> None:
         """Stop at the first row where `wrong` is true: '<column> is <value>, but <rule>'."""
         if len(rows := np.flatnonzero(_mask(wrong))):

@@ -43,6 +43,11 @@ def main_contigs(names: Iterable[str]) -> list[str]:
     return [n for n in names if not _MINOR.search(n) and not n.startswith(scaffolds)] or names
 
 
+def counts_of(chroms: pa.Array | pa.ChunkedArray) -> dict[str, int]:
+    """How many rows each contig has, for `Contigs.tally`."""
+    return {row["values"]: row["counts"] for row in pc.value_counts(chroms).to_pylist()}
+
+
 def some(names: Iterable[str], most: int = 4) -> str:
     """The first few names, for a message."""
     names = list(names)
@@ -110,6 +115,13 @@ class Contigs:
                 f"{path.name}: skipped {sum(skipped.values()):,} of {sum(counts.values()):,} "
                 f"{what}, on contigs that are alt, random or decoy{lacking} ({some(skipped)})."
             )
+
+    def rename(self, path: Path, rows: pa.Table, what: str, note: Note) -> pa.Table:
+        """The rows with the project's names in `chrom`, less those that `tally` reports."""
+        self.tally(path, counts_of(rows["chrom"]), what, note)
+        chroms = self.resolve_all(rows["chrom"])
+        rows = rows.set_column(rows.column_names.index("chrom"), "chrom", chroms)
+        return rows.filter(chroms.is_valid())
 
     @cached_property
     def _by_alias(self) -> dict[str, str]:

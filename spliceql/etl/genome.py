@@ -121,6 +121,11 @@ class Genome:
             fai.write_text("".join(line.format(row["length"] + 1, **row) for row in rows))
             self._fasta = Faidx(str(path), str(fai), as_raw=True, rebuild=False, build_index=False)
 
+    def overruns(self, spans: pa.Table) -> Any:
+        """Whether each row's chrom_end lies past the end of its chrom."""
+        places = pc.index_in(spans["chrom"], pa.array(list(self.lengths))).to_numpy()
+        return spans["chrom_end"].to_numpy() > np.array(list(self.lengths.values()))[places]
+
     def fetch(self, chrom: str, start: int, end: int) -> Codes:
         """One stretch of the forward strand, 0-based and half-open, with N outside the contig."""
         codes = np.full(end - start, N, np.uint8)

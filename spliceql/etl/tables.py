@@ -18,7 +18,7 @@ from spliceql.errors import SpliceqlError, suggestion
 from spliceql.etl.cells import Table
 from spliceql.etl.text import LONGEST_LINE, open_text, whole_lines
 
-__all__ = ["Table", "read_batches", "read_table"]
+__all__ = ["Table", "header_of", "read_batches", "read_table"]
 
 MOST_BYTES = 1 << 30
 """Of cells in a table that is read whole."""
@@ -76,7 +76,7 @@ def read_batches(
     known = {_plain(spelling): name for spelling, name in spellings.items()}
     fault = None
     for sheet in _sheets(path):
-        head = list(islice(iter(lambda: sheet.readline(LONGEST_LINE), ""), HEADER_WITHIN))  # noqa: B023
+        head = _head(sheet)
         try:
             header = _find_header(path, head, required, known, headless)
         except SpliceqlError as error:
@@ -90,6 +90,17 @@ def read_batches(
             raise SpliceqlError(f"{path} has a header but no rows. Check that it was saved whole.")
         return
     raise fault or SpliceqlError(f"{path} has no sheets. Check that it is the right file.")
+
+
+def header_of(path: Path, names: Sequence[str]) -> set[str]:
+    """Those of these names that stand as cells near the top of a file, to tell its kind."""
+    heads = ("".join(_head(sheet)) for sheet in _sheets(path))
+    words = {word for head in heads for word in re.findall(r"\w+", head.casefold())}
+    return {name for name in names if name.casefold() in words}
+
+
+def _head(sheet: TextIO) -> list[str]:
+    return list(islice(iter(lambda: sheet.readline(LONGEST_LINE), ""), HEADER_WITHIN))
 
 
 @dataclass(frozen=True)

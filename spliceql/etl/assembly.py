@@ -1,0 +1,96 @@
+"""Tells whether a file's coordinates are those of the project's genome, from its splice sites."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from spliceql.bases import Indices, N, Sequences
+from spliceql.errors import Note, SpliceqlError
+from spliceql.etl.genome import Genome
+
+FEWEST = 10
+"""Fewer introns or exons than this prove nothing."""
+SAMPLE = 1000
+_CANONICAL = Sequences.from_strings(["GTAG", "GCAG", "ATAC"]).codes.reshape(-1, 4)
+
+
+def spread(count: int) -> Indices:
+    """Up to SAMPLE row numbers, evenly spaced."""
+    return np.linspace(0, count - 1, min(count, SAMPLE)).astype(np.int64)
+
+
+def canonical(genome: Genome, chroms: Any, lefts: Any, rights: Any, strands: Any) -> NDArray[Any]:
+    """1 where an intron's ends are canonical, 0 where not, and NaN where the genome has N.
+
+    `lefts` are where introns start and `rights` where they end. The two need not be of one intron.
+    """
+    lefts, rights = np.asarray(lefts, np.int64), np.asarray(rights, np.int64)
+    left = genome.windows(chroms, lefts, lefts + 2, strands).codes.reshape(-1, 2)
+    right = genome.windows(chroms, rights - 2, rights, strands).codes.reshape(-1, 2)
+    is_minus = np.array([strand == "-" for strand in strands.to_pylist()], bool)
+    ends = np.where(is_minus[:, None], np.hstack([right, left]), np.hstack([left, right]))
+    is_canonical = (ends[:, None] == _CANONICAL).all(axis=2).any(axis=1)
+    return np.where((ends == N).any(axis=1), np.nan, is_canonical)
+
+
+def _is_too_few(verdicts: NDArray[Any], least: float) -> bool:
+    judged = verdicts[~np.isnan(verdicts)]
+    return len(judged) >= FEWEST and bool(judged.mean() < least)
+
+
+def _share(verdicts: NDArray[Any]) -> str:
+    return f"{int(np.nansum(verdicts)):,} of {np.count_nonzero(~np.isnan(verdicts)):,}"
+
+
+def check_introns(path: Path, genome: Genome, introns: pa.Table, least: float) -> None:
+    """Stop if few of these rows of chrom, chrom_start, chrom_end and strand are GT-AG."""
+    rows = introns.take(spread(len(introns)))
+    verdicts = canonical(genome, *rows.select(["chrom", "chrom_start", "chrom_end", "strand"]))
+    if _is_too_few(verdicts, least):
+        raise SpliceqlError(
+            f"{path} does not match the genome: only {_share(verdicts)} introns checked are GT-AG. "
+            "Is it on another assembly?"
+        )
+
+
+def fitted_exons(path: Path, genome: Genome, exons: pa.Table, least: float, note: Note) -> pa.Table:
+    """A table's exons, less any past their contig's end. Stop if few lie between AG and GT."""
+    rows = exons.take(spread(len(exons)))
+    starts = rows["chrom_start"].to_numpy()
+    as_given, shifted = (
+        canonical(genome, rows["chrom"], rows["chrom_end"], starts + shift, rows["strand"])
+        for shift in (0, 1)
+    )
+    if _is_too_few(as_given, least):
+        finding = f"the genome: only {_share(as_given)} exons checked lie between AG and GT"
+        raise _mismatch(path, finding, is_zero_based=not _is_too_few(shifted, least))
+    beyond = genome.overruns(exons)
+    if 2 * beyond.sum() > len(exons):
+        finding = (
+            f"the genome: {beyond.sum():,} of {len(exons):,} exons lie past their contig's end"
+        )
+        raise _mismatch(path, finding, is_zero_based=False)
+    if beyond.any():
+        note(f"{path.name}: skipped {beyond.sum():,} exons that lie past the end of their contig.")
+    return exons.filter(~beyond)
+
+
+def check_edges(path: Path, has_start: Any, has_next_start: Any, least: float) -> None:
+    """Stop if few of a table's exons start where an annotated one does."""
+    as_given, shifted = (np.asarray(found, float) for found in (has_start, has_next_start))
+    is_zero_based = shifted.sum() > max(as_given.sum(), least * len(shifted))
+    if _is_too_few(as_given, least):
+        finding = f"the annotation: only {_share(as_given)} exons checked start where one of its do"
+        raise _mismatch(path, finding, is_zero_based=is_zero_based)
+
+
+def _mismatch(path: Path, finding: str, *, is_zero_based: bool) -> SpliceqlError:
+    advice = (
+        "Its starts are 0-based, as in BED, but must be 1-based. Add 1 to each."
+        if is_zero_based
+        else "Is it on another assembly?"
+    )
+    return SpliceqlError(f"{path} does not match {finding}. {advice}")
