@@ -86,7 +86,7 @@ def read_annotation(
 ) -> Transcripts:
     """GTF, GFF3 or genePred, on the genome's contigs and checked against it if there is one."""
     transcripts = _grouped(path, _exon_lines(path, threads))
-    transcripts = _joined_where_touching(path, transcripts, note)
+    transcripts = _without_overlaps(path, transcripts, note)
     transcripts = _on_contigs(path, transcripts, genome, minor_contigs, note)
     transcripts = _stranded(path, transcripts, genome, note)
     if genome:
@@ -147,15 +147,15 @@ def _grouped(path: Path, lines: pa.Table) -> Transcripts:
     return Transcripts(labels, owner[order], starts[order], ends[order])
 
 
-def _joined_where_touching(path: Path, given: Transcripts, note: Note) -> Transcripts:
+def _without_overlaps(path: Path, given: Transcripts, note: Note) -> Transcripts:
     reach = np.maximum.accumulate(given.owner << 32 | given.ends)
-    is_apart = (given.owner << 32 | given.starts)[1:] > reach[:-1]
+    is_apart = (given.owner << 32 | given.starts)[1:] >= reach[:-1]
     if is_apart.all():
         return given
     firsts = np.flatnonzero(np.append(True, is_apart))
     note(
         f"{path.name}: joined {len(given.owner) - len(firsts):,} exons to others of their "
-        "transcript that they repeat, touch or overlap."
+        "transcript that they repeat or overlap."
     )
     ends = np.maximum.reduceat(given.ends, firsts)
     return Transcripts(given.labels, given.owner[firsts], given.starts[firsts], ends)

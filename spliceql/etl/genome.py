@@ -114,6 +114,8 @@ class Genome:
 
         rows = index.to_pylist()
         self.lengths: dict[str, int] = {row["chrom"]: row["length"] for row in rows}
+        self._offsets = {row["chrom"]: row["file_offset"] for row in rows}
+        self._path = path
         # pyfaidx takes an index only as a file, and would be slow to build its own.
         with tempfile.TemporaryDirectory() as folder:
             fai = Path(folder, "genome.fai")
@@ -132,6 +134,16 @@ class Genome:
         first, last = max(start, 0), min(end, self.lengths.get(chrom, 0))
         if first < last:
             codes[first - start : last - start] = encode(self._fasta.fetch(chrom, first + 1, last))
+        return codes
+
+    def bases(self, chrom: str, positions: Indices) -> Codes:
+        """Single bases of the forward strand, 0-based and in any order, with N outside the contig."""
+        codes = np.full(len(positions), N, np.uint8)
+        inside = (positions >= 0) & (positions < self.lengths.get(chrom, 0))
+        if inside.any():
+            # Mapped for this call alone, so that the pages do not pile up in memory.
+            letters = np.memmap(self._path, np.uint8, "r", self._offsets[chrom], self.lengths[chrom])
+            codes[inside] = encode(letters[positions[inside]].tobytes())
         return codes
 
     def windows(self, chroms: Any, starts: Any, ends: Any, strands: Any = None) -> Sequences:

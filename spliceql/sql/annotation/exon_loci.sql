@@ -7,10 +7,11 @@ with padded as (
     select
         exon_id,
         chrom,
-        if(exon_id in (select exon_id from exon_genes), 0, setting('annotation.locus_margin') // 2) as margin,
+        if(gene.exon_id is not null, 0, setting('annotation.locus_margin') // 2) as margin,
         greatest(chrom_start - margin, 0)::bigint as span_start,
         chrom_end::bigint + margin as span_end
     from exon_spans
+    left join (select exon_id from exon_genes where is_primary) as gene using (exon_id)
 ),
 
 spans as (

@@ -11,11 +11,11 @@ with wanted as (
 joined as (
     select exon_id, true as is_left, left_start as near_start, left_end as near_end
     from wanted join transcript_exons using (chrom, chrom_start, chrom_end, strand)
-    where left_end is not null
+    where left_end < chrom_start
     union all
     select exon_id, false, right_start, right_end
     from wanted join transcript_exons using (chrom, chrom_start, chrom_end, strand)
-    where right_start is not null
+    where right_start > chrom_end
 ),
 
 around as (

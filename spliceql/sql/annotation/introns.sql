@@ -1,4 +1,4 @@
--- One row per gene and annotated intron.
+-- One row per gene and annotated intron. Exons that touch have none between them.
 -- key: gene_id, chrom, chrom_start, chrom_end, strand
 -- order: chrom, chrom_start
 -- stored
@@ -10,5 +10,5 @@ select
     strand,
     count(*)::integer as transcripts  -- the gene's transcripts that have it
 from transcript_exons
-where right_start is not null
+where right_start > transcript_exons.chrom_end
 group by gene_id, chrom, transcript_exons.chrom_end, right_start, strand
