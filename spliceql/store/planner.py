@@ -218,7 +218,7 @@ class Planner:
         definitions = {name: self.graph.definitions[name] for name in node.outputs}
         for row in rows or [{"key": ""}]:
             key, own, partition = str(row["key"]), [], dict(row)
-            if node.step and "path" in row:
+            if node.step and row.get("path"):
                 own = [self._listed_file(node.step, row["path"])]
                 work.basis[f"file {row['path']}"] = own[0].checksum
                 partition["path"] = own[0].path
