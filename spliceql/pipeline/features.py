@@ -1,5 +1,201 @@
-"""features"""
+"""From the regions around exons to their features: sites, conservation and motif scores."""
 
-from spliceql.store.step import Step
+from spliceql.data import MAXENT
+from spliceql.pipeline import motifs
+from spliceql.pipeline.annotation import CONTIG_ALIASES, contigs_of, genome_of
+from spliceql.pipeline.feature_source import APPLIES, BLOCK, OPTIONAL, FeatureSource
+from spliceql.store.job import Job
+from spliceql.store.quoting import identifier
+from spliceql.store.step import Outputs, Step, step
 
-STEPS: list[Step] = []
+# Blocks of exons bound the memory, run side by side, and make files that a look-up can skip.
+_BY_BLOCK = {
+    "each": f"select distinct allele_id // {BLOCK} as key from regions",
+    "by": "block",
+    "when_none": "there is no internal or table-listed exon",
+}
+
+_NEEDED_SPANS = """
+with marked as (
+    select chrom, chrom_start, chrom_end, chrom_start > max(chrom_end) over earlier as is_apart
+    from (select distinct chrom, chrom_start, chrom_end from regions where chrom_start < chrom_end)
+    window earlier as (
+        partition by chrom order by chrom_start, chrom_end
+        rows between unbounded preceding and 1 preceding
+    )
+), numbered as (
+    select *, count(*) filter (is_apart) over (partition by chrom order by chrom_start, chrom_end) as span
+    from marked
+)
+select chrom, min(chrom_start) as chrom_start, max(chrom_end) as chrom_end
+from numbered group by chrom, span order by all
+"""
+
+
+def _of_block(job: Job) -> str:
+    first = int(job.partition["key"]) * BLOCK
+    return f"allele_id between {first} and {first + BLOCK - 1}"
+
+
+@step("splice_sites", reads=("genome", "regions"), data=(MAXENT,))
+def splice_sites(job: Job) -> Outputs:
+    import pyarrow as pa
+
+    from spliceql.features.layout import Regions
+    from spliceql.features.maxent import acceptor_scores, donor_scores
+
+    genome, unscored = genome_of(job), 0
+    for exon_ids, rows in FeatureSource(job).batches():
+        acceptors, donors = Regions.of(rows).site_windows(genome)
+        scores = {"acceptor_score": acceptor_scores(acceptors), "donor_score": donor_scores(donors)}
+        columns = {name: pa.array(values, from_pandas=True) for name, values in scores.items()}
+        unscored += sum(column.null_count for column in columns.values())
+        sequences = {"acceptor": acceptors.strings(), "donor": donors.strings()}
+        yield "splice_sites", {"exon_id": exon_ids, **columns, **sequences}
+    if unscored:
+        job.note(f"{unscored:,} splice sites have a letter other than ACGT, and so no score.")
+
+
+@step(
+    "conservation",
+    "conservation_spans",
+    inputs=("conservation",),
+    reads=("contigs", "regions"),
+    optional=("contigs",),
+    data=(CONTIG_ALIASES,),
+)
+def conservation(job: Job) -> Outputs:
+    import numpy as np
+    import pyarrow as pa
+
+    from spliceql.etl.conservation import read_track
+    from spliceql.etl.track import Track, run_means
+    from spliceql.features.layout import Regions
+
+    spans = job.table(_NEEDED_SPANS)
+    bases = int(np.subtract(spans["chrom_end"], spans["chrom_start"]).sum(dtype=np.int64))
+    file = job.attach("conservation_spans", ".npy")
+    values = np.lib.format.open_memmap(file, "w+", np.float32, (bases,))
+    if not bases:
+        return
+    track = Track(spans, values)
+    read_track(job.paths("conservation"), contigs_of(job), track)
+    values.flush()
+    lowest, highest = track.extremes()
+    for name, extreme in (("lowest", lowest), ("highest", highest)):
+        spans = spans.append_column(name, pa.array(extreme, from_pandas=True))
+    yield "conservation_spans", spans
+    least, most = np.nanmin(lowest), np.nanmax(highest)
+    if least < 0 or most > 1:
+        job.note(
+            f"The track runs from {least:.3g} to {most:.3g}, not within 0-1 as "
+            "phastCons does. It gives each region's mean, but does not weigh motif hits."
+        )
+    for _, rows in FeatureSource(job).batches():
+        regions = Regions.of(rows)
+        lengths = (regions.ends - regions.starts).ravel()
+        means, counts = run_means(regions.values(track), lengths)
+        shares = counts / np.where(lengths, lengths, np.nan)
+        yield "conservation", {
+            "exon_id": rows["exon_id"],
+            "region": rows["region"],
+            "conservation": pa.array(means, from_pandas=True),
+            "covered": pa.array(shares, from_pandas=True),
+            "covered_bases": counts,
+        }  # fmt: skip
+
+
+@step(
+    "region_hits", reads=("genome", "regions", "motifs", *OPTIONAL), optional=OPTIONAL, **_BY_BLOCK
+)
+def region_hits(job: Job) -> Outputs:
+    import numpy as np
+
+    from spliceql.features.layout import Regions
+
+    source = FeatureSource(job)
+    for _, rows in source.batches(_of_block(job)):
+        layout = source.weighed(Regions.of(rows))
+        everywhere = np.ones(layout.lengths.shape, bool)
+        hits = source.scanner.scan(layout, everywhere, layout.exon_weights())
+        named = {name: rows[name] for name in ("allele_id", "exon_id", "region")}
+        yield "region_hits", dict(zip(hits.column_names, hits.columns, strict=True)) | named
+
+
+@step(
+    "feature_vectors",
+    reads=("regions", "splice_sites", "conservation", "conservation_scale", "motifs"),
+    optional=("conservation", "conservation_scale"),
+    applies=APPLIES,
+    **_BY_BLOCK,
+)
+def feature_vectors(job: Job) -> Outputs:
+    import numpy as np
+
+    from spliceql.features.hits import as_lists
+    from spliceql.features.vectors import place_sums
+
+    names = FeatureSource(job).names
+    measures = job.table(
+        f"""
+        select
+            exon_id,
+            [
+                min(acceptor_score),
+                min(donor_score),
+                min(chrom_end - chrom_start) filter (region = 'exon'),
+                min(intron_length) filter (region = 'up'),
+                min(intron_length) filter (region = 'down'),
+                {"".join(f"min(conservation) filter (region_number = {n})," for n in range(5))}
+            ][:{len(names.measures)}] as measures
+        from (from regions where {_of_block(job)})
+        join splice_sites using (exon_id)
+        left join conservation using (exon_id, region)
+        group by exon_id
+        order by exon_id
+        """
+    )
+    signed, unsigned = np.zeros((2, len(measures), len(names.scores)), np.float32)
+    sums = job.table(f"select * replace (allele_id % {BLOCK} as allele_id) from motif_sums")
+    place_sums(sums, signed, unsigned)
+    offsets = np.arange(len(measures) + 1) * len(names.scores)
+    for name, matrix in (("signed", signed), ("unsigned", unsigned)):
+        measures = measures.append_column(name, as_lists(offsets, matrix.ravel()))
+    yield "feature_vectors", measures
+
+
+@step(
+    "exon_features",
+    reads=("feature_vectors", "group_weights", "motifs", "conservation_scale"),
+    optional=("conservation_scale",),
+)
+def exon_features(job: Job) -> Outputs:
+    from spliceql.features.layout import REGIONS
+    from spliceql.features.vectors import CONSERVATION_MEASURES, SEQUENCE_MEASURES
+
+    names, meanings = FeatureSource(job).names, SEQUENCE_MEASURES | CONSERVATION_MEASURES
+    lines = ["exon_id,", "tissue,"]
+    for place, name in enumerate(names.measures, 1):
+        cast = "::integer" if name.endswith("_length") else ""
+        lines.append(f"measures[{place}]{cast} as {name},  -- {meanings[name]}")
+    for place, name in enumerate(names.scores):
+        region, group = divmod(place, len(names.groups))
+        lines.append(
+            f"signed[{place + 1}] * weights[{group + 1}] as {identifier(name)},"
+            f"  -- the score S of this motif group in the region {REGIONS[region]}"
+        )
+    columns = "\n    ".join(lines)
+    yield "exon_features", (
+        f"select\n    {columns}\nfrom feature_vectors\ncross join (\n"
+        "    select tissue, list(weight order by group_id) as weights\n"
+        "    from group_weights\n    group by tissue\n)"
+    )  # fmt: skip
+    query = "select tissue from group_weights group by tissue having not bool_or(is_measured)"
+    neutral = sorted(tissue for (tissue,) in job.sql(query).fetchall())
+    if neutral and job.sql("from group_weights where is_measured").fetchall():
+        job.note(f"No factor's expression is known in {', '.join(neutral)}, so T is neutral there.")
+
+
+STEPS: list[Step] = [
+    splice_sites, conservation, *motifs.STEPS, region_hits, feature_vectors, exon_features
+]  # fmt: skip
