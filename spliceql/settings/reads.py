@@ -19,10 +19,10 @@ class Reads(Section):
     junction_read_length: int = Field(100, ge=20)
     """The read length taken for junction files. It only weighs them against alignments of the
     same tissue, and cancels otherwise."""
-    min_canonical: float = Field(0.5, ge=0, le=1)
-    """If a smaller share of a sample's junction reads has GT-AG, GC-AG or AT-AC ends in the genome,
+    min_fitting: float = Field(0.25, ge=0, le=1)
+    """If a smaller share of a sample's best-supported junctions is annotated or has canonical ends,
     the sample is on another assembly and the refresh stops. 0 turns the check off."""
-    mismatch_reads: int = Field(20_000, ge=0, le=1_000_000)
-    """Reads of each file, evenly spread, from which mismatch rates are measured."""
+    mismatch_reads: int = Field(30_000, ge=0, le=1_000_000)
+    """Mismatch rates are measured on at most this many reads of each file, evenly spread."""
     gct_samples: int = Field(100, ge=0)
     """A GCT with more samples than this is summed by tissue as it is read, one sample a tissue."""

@@ -43,3 +43,28 @@ create macro inclusion_upper(inclusion, exclusion, inclusion_positions, exclusio
             exclusion_positions
         )
     );
+
+-- Positions at which a read of this length can start and show the inclusion of an exon of this length, for each way of counting.
+create macro inclusion_positions(counting, read_length, exon_length) as
+    case counting
+        when 'per junction' then 2 * junction_positions(read_length)
+        when 'thesis' then exon_length + setting('inclusion.thesis_positions')
+        else junction_positions(read_length) + least(exon_length, junction_positions(read_length))
+            + if(counting = 'junction and body', greatest(0, exon_length - read_length + 1), 0)
+    end;
+
+-- 'measured', or why an exon gets no level from these reads.
+create macro eil_status(junction_reads, body_reads, upstream_reads, downstream_reads, is_skip_visible) as
+    case
+        when junction_reads + if(setting('inclusion.min_reads_with_body'), coalesce(body_reads, 0), 0)
+            < greatest(setting('inclusion.min_reads'), 1) then 'too few reads'
+        when greatest(upstream_reads, downstream_reads) >= setting('inclusion.imbalance_reads')
+            and greatest(upstream_reads, downstream_reads)
+                > setting('inclusion.imbalance') * least(upstream_reads, downstream_reads) then 'unbalanced edges'
+        when not is_skip_visible then 'skipping not listed'
+        else 'measured'
+    end;
+
+-- Aggregates samples: the positions that turn their summed reads into the sum of their densities. Densities are small, so they are added per thousand positions.
+create macro pooled_positions(reads, positions) as
+    coalesce(1000 * sum(reads) / nullif(stable_sum(1000 * reads / positions), 0), stable_avg(positions));

@@ -1,0 +1,60 @@
+"""Inflates BGZF, the blocked gzip of BAM, on several threads, with every checksum verified."""
+
+import struct
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import IO
+
+import deflate
+
+from spliceql.etl.text import BGZF_END, damaged
+
+PIECE = 1 << 20
+"""Compressed bytes read at once: few enough that a piece is still in cache when it is walked."""
+BLOCKS_AT_ONCE = 64
+_HEADER = struct.Struct("<4s8x4sH")
+_MARKS = BGZF_END[:4], BGZF_END[12:16]
+
+
+def is_bgzf(head: bytes) -> bool:
+    return len(head) >= _HEADER.size and _HEADER.unpack_from(head)[:2] == _MARKS
+
+
+def inflate(path: Path, file: IO[bytes], threads: int) -> Iterator[list[bytes]]:
+    """The contents of each block, in order, some dozens at a time."""
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[list[bytes]]] = deque()
+        for blocks in _blocks(path, file):
+            running.append(pool.submit(_inflate, path, blocks))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+def _blocks(path: Path, file: IO[bytes]) -> Iterator[list[memoryview]]:
+    rest, last, offset = b"", memoryview(b""), 0
+    while piece := file.read(PIECE):
+        data, at, blocks = memoryview(rest + piece), 0, []
+        while at + _HEADER.size <= len(data):
+            *marks, size = _HEADER.unpack_from(data, at)
+            if tuple(marks) != _MARKS:
+                raise damaged(path, f"no block starts at byte {offset + at:,}")
+            if at + size >= len(data):
+                break
+            blocks.append(last := data[at : at + size + 1])
+            at += size + 1
+        yield from (blocks[i : i + BLOCKS_AT_ONCE] for i in range(0, len(blocks), BLOCKS_AT_ONCE))
+        rest, offset = bytes(data[at:]), offset + at
+    if rest or last != BGZF_END:
+        raise damaged(path, "its end marker is missing")
+
+
+def _inflate(path: Path, blocks: list[memoryview]) -> list[bytes]:
+    try:
+        # Given no size, the binding would believe a damaged one and allocate gigabytes.
+        return [deflate.gzip_decompress(block, 1 << 16) for block in blocks]
+    except (deflate.DeflateError, ValueError) as error:
+        raise damaged(path, "a block fails its checksum") from error

@@ -1,0 +1,40 @@
+-- One row per alignment file and gene with a read. A read counts once for each gene that it is in.
+-- partition: sample
+-- order: gene_id, chrom
+with stretches as (  -- this query sees one sample at a time
+    select gene_id, chrom, contig, chrom_start, chrom_end, strand, unnest(bins(chrom_start, chrom_end, 1024)) as bin
+    from merged_exons
+    join sample_contigs using (chrom)
+),
+
+-- A read that is not spliced is where its middle is.
+unspliced as (
+    select gene_id, chrom, sum(copies) as reads
+    from (select *, chrom_start + span // 2 as middle from alignment_shapes where chain = 0) as shapes
+    join stretches on stretches.contig = shapes.contig and bin = middle // 1024
+        and middle >= stretches.chrom_start and middle < stretches.chrom_end
+    where strands_agree(library_strand((select library_type from libraries), is_reverse), stretches.strand)
+    group by all
+),
+
+-- A spliced read is where the bases beside its introns are.
+spliced as (
+    select distinct gene_id, chrom, chain, reads
+    from (
+        select *, unnest(flatten([[i.chrom_start - 1, i.chrom_end] for i in introns])) as base
+        from alignment_chains
+    ) as chains
+    join stretches on stretches.contig = chains.contig and bin = base // 1024
+        and base >= chrom_start and base < chrom_end
+    where strands_agree(
+        coalesce(chains.strand, library_strand((select library_type from libraries), is_reverse)), stretches.strand
+    )
+)
+
+select
+    (select sample from libraries) as sample,
+    gene_id,
+    chrom,
+    sum(reads)::bigint as reads  -- reads in the gene's exons
+from (from unspliced union all select gene_id, chrom, reads from spliced)
+group by gene_id, chrom
