@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from spliceql.bases import N, Sequences
+from spliceql.bases import N, encode
 from spliceql.errors import SpliceqlError
 from spliceql.etl.cells import Table
 from spliceql.etl.genome import Genome
@@ -22,8 +22,8 @@ COLUMNS = {
 }
 _STRANDS = {"+": "+", "-": "-", ".": None, "?": None}
 _STAR_STRANDS = {"1": "+", "2": "-", "0": None}
-_ENDS = Sequences.from_strings(["GTAG", "GCAG", "ATAC", "CTAC", "CTGC", "GTAT"]).codes.reshape(2, 3, 4)
-"""The canonical ends of an intron on the + strand and on the - strand, read along the genome."""
+_ENDS = encode("GTAGGCAGATAC").view(np.uint32), encode("CTACCTGCGTAT").view(np.uint32)
+"""GT-AG, GC-AG and AT-AC as they read along the genome, for the + strand and the - strand."""
 
 
 def is_gct(path: Path) -> bool:
@@ -113,12 +113,13 @@ def motif_strands(
 
     The second is 1 or 0, and NaN where the genome has N or the intron was not wanted.
     """
-    rows = np.flatnonzero(wanted)
-    starts, ends = (introns[side].to_numpy()[rows] for side in ("chrom_start", "chrom_end"))
-    sites = np.column_stack([starts, ends - 2]).ravel()
+    starts, ends = introns["chrom_start"].to_numpy(), introns["chrom_end"].to_numpy()
+    chroms = introns["chrom"].combine_chunks().dictionary_encode()
     letters = np.full((len(introns), 4), N, np.uint8)
-    windows = genome.windows(introns["chrom"].take(rows.repeat(2)), sites, sites + 2)
-    letters[rows] = windows.codes.reshape(-1, 4)
-    on_plus, on_minus = (np.isin(letters.view(np.uint32)[:, 0], e.view(np.uint32)) for e in _ENDS)
+    for number, chrom in enumerate(chroms.dictionary.to_pylist()):
+        rows = np.flatnonzero(wanted & (chroms.indices.to_numpy() == number))
+        sites = np.column_stack([starts[rows], starts[rows] + 1, ends[rows] - 2, ends[rows] - 1])
+        letters[rows] = genome.bases(chrom, sites.ravel()).reshape(-1, 4)
+    on_plus, on_minus = (np.isin(letters.view(np.uint32)[:, 0], known) for known in _ENDS)
     strands = pa.array([None, "+", "-"]).take(on_plus + 2 * on_minus)
     return strands, np.where((letters == N).any(axis=1), np.nan, on_plus | on_minus)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from spliceql.bases import A, C, Codes, G, N, T
+from spliceql.bases import A, C, Codes, G, N, T, ranges
 from spliceql.etl.contigs import Contigs
 from spliceql.etl.genome import Genome
 from spliceql.etl.records import Rows, spell
@@ -44,8 +44,12 @@ class ReadSample:
         codes = _CODE_OF_NIBBLE[letters]
         if genome and (wrong < 0).any():
             contig, starts, ends = blocks[:block_count].T
-            names = Contigs(genome.lengths).resolve_all(pa.array(contigs)).fill_null("")
-            reference = genome.windows(names.take(contig), starts, ends).codes
+            positions, on = ranges(starts, ends - starts), np.repeat(contig, ends - starts)
+            reference, names = np.full(base_count, N, np.uint8), Contigs(genome.lengths)
+            for number in np.unique(contig):
+                if chrom := names.resolve(contigs[number]):
+                    here = np.flatnonzero(on == number)
+                    reference[here] = genome.bases(chrom, positions[here])
             wrong = np.where((wrong < 0) & (reference != N), codes != reference, wrong)
         known = (wrong >= 0) & (codes != N) & (cycles < 2 * LAST_POSITION)
         compared = np.bincount(cycles[known])

@@ -27,7 +27,8 @@ _OF_CHAINS = """
     group by all
 """
 _SPLICED_READS = """
-    select if(list_bool_or([i.is_supported for i in introns]), 'junction', 'short anchor'), sum(reads)
+    select
+        if(list_bool_or([i.is_supported for i in introns]), 'junction', 'short anchor'), sum(reads)
     from alignment_chains
     semi join kept using (contig)
     group by all
@@ -53,9 +54,9 @@ _WITH_ANNOTATION = """
 """
 _SHARE_A_SITE = """
     select
-        (chrom, chrom_start) in (select (chrom, chrom_start::bigint) from introns)
-        or (chrom, chrom_end) in (select (chrom, chrom_end::bigint) from introns) as fits
-    from (select chrom, chrom_start::bigint as chrom_start, chrom_end::bigint as chrom_end from best) best
+        (chrom, chrom_start) in (select (chrom, chrom_start) from introns)
+        or (chrom, chrom_end) in (select (chrom, chrom_end) from introns) as fits
+    from best
     semi join genes
         on genes.chrom = best.chrom
         and genes.chrom_start < best.chrom_start
@@ -121,7 +122,7 @@ def _kept_contigs(job: Job, path: Path, fates: Counter[str]) -> "pa.Table":
     kept = [each for each in listed if each["chrom"]]
     if not job.has("genome"):
         _require_genes_within(job, path, {each["chrom"]: each["length"] for each in kept})
-    return pa.Table.from_pylist(kept)
+    return pa.Table.from_pylist(kept).select(["contig", "chrom"])
 
 
 def _require_genes_within(job: Job, path: Path, lengths: Mapping[str, int]) -> None:
@@ -169,26 +170,27 @@ def _with_strands(job: Job, path: Path, junctions: "pa.Table", has_lengths: bool
     import numpy as np
     import pyarrow.compute as pc
 
-    from spliceql.etl.assembly import SAMPLE, is_too_few, share
+    from spliceql.etl.assembly import FEWEST, SAMPLE
     from spliceql.etl.junctions import motif_strands
 
     junctions = job.table(_WITH_ANNOTATION, junctions=junctions)
-    strands = junctions["known_strand"]
-    best = np.argsort(-junctions["reads"].to_numpy(), kind="stable")[:SAMPLE]
+    strands, reads = junctions["known_strand"], junctions["reads"].to_numpy()
+    best = np.argsort(-reads, kind="stable")[: min(SAMPLE, np.count_nonzero(reads))]
     if job.has("genome"):
+        best = best[:0] if has_lengths else best  # an alignment file's header has settled it
         wanted = np.array(junctions["stated_strand"].is_null())
-        wanted[best] |= not has_lengths
+        wanted[best] = True
         by_motif, fits = motif_strands(genome_of(job), junctions, wanted & strands.is_null())
         strands = pc.coalesce(strands, by_motif)
-        # The lengths in an alignment file's header have already settled the matter.
-        fits = np.where(junctions["is_annotated"], 1, fits)[best[: 0 if has_lengths else None]]
-        finding = f"the genome: only {share(fits)} junctions checked are GT-AG or annotated"
+        fits = np.where(junctions["is_annotated"], 1, fits)[best]
+        fits, against, rule = fits[~np.isnan(fits)], "genome", "are GT-AG or annotated"
     else:
-        fits = job.sql(_SHARE_A_SITE, best=junctions.take(best)).fetchnumpy()["fits"].astype(float)
-        finding = f"the annotation: only {share(fits)} junctions within genes use a known site"
-    if is_too_few(fits, job.settings["reads.min_fitting"]):
+        fits = job.sql(_SHARE_A_SITE, best=junctions.take(best)).fetchnumpy()["fits"]
+        against, rule = "annotation", "within genes use an annotated splice site"
+    if len(fits) >= FEWEST and fits.mean() < job.settings["reads.min_fitting"]:
         raise SpliceqlError(
-            f"{path} does not match {finding}. Is it on another assembly? If not, set "
+            f"{path} does not match the {against}: only {int(fits.sum()):,} of its {len(fits):,} "
+            f"best-supported junctions {rule}. Is it on another assembly? If not, set "
             "reads.min_fitting to 0."
         )
     return junctions.append_column("expected_strand", strands)

@@ -10,7 +10,7 @@ with pooled as (
         case when upstream_reads is not null then 1 when junction_reads is not null then 2 else 3 end as preference,
         if(min(source) = max(source), min(source), 'mixed') as source,
         count(*)::integer as samples,
-        stable_avg(eil) filter (junction_reads is null) as given,
+        any_value(eil) filter (junction_reads is null) as given,
         sum(inclusion_reads)::bigint as inclusion,
         sum(exclusion_reads)::bigint as exclusion,
         sum(junction_reads)::bigint as junction,
