@@ -1,13 +1,11 @@
 """VCF and BCF, as chunks of whole text lines. Only a line's first eight fields are looked at."""
 
-import gzip
+import io
 import re
-import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,15 +15,13 @@ from numpy.typing import NDArray
 
 from spliceql.bases import Indices, offsets_of
 from spliceql.errors import SpliceqlError
+from spliceql.etl.text import LONGEST_LINE, damaged, open_bytes, whole_lines
 from spliceql.jit import kernel
 
 CHUNK_BYTES = 2 << 20
 COLUMNS = ("#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO")
 CHROM, POS, ID, REF, ALT, INFO = 0, 1, 2, 3, 4, 7
 TAB, NEWLINE, RETURN, HASH = b"\t\n\r#"
-_BGZF_START = re.compile(rb"\x1f\x8b\x08\x04.{8}BC", re.DOTALL)
-_BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
-_WHOLE = "Copy or download it again."
 
 
 @dataclass(frozen=True)
@@ -103,16 +99,16 @@ class Chunk:
 class Vcf:
     """An open file: its header, then its records, once."""
 
-    def __init__(self, path: Path, blocks: Iterator[bytes]) -> None:
+    def __init__(self, path: Path, header: list[bytes], blocks: Iterator[bytes]) -> None:
         self.path = path
-        self.header: list[bytes] = []
+        self.header = header
         """Its lines as they were written, the #CHROM line last."""
-        self._blocks = _whole_lines(blocks)
-        self._read_header()
-        names = self.header[-1].decode(errors="replace").rstrip().split("\t")
+        self._blocks = blocks
+        line = header[-1].decode(errors="replace").rstrip()
+        names = line.split("\t")
         if tuple(name.upper() for name in names[:8]) != COLUMNS:
             raise SpliceqlError(
-                f"{path}: the header line starts {self.header[-1].rstrip()[:60]!r}, but a VCF has "
+                f"{path}: the header line starts {line[:60]!r}, but a VCF has "
                 f"the columns {' '.join(COLUMNS)}, with tabs between. Correct the file."
             )
         self._width = len(names)
@@ -121,31 +117,12 @@ class Vcf:
         declared = re.findall(contig, b"".join(self.header).decode(errors="replace"), re.MULTILINE)
         self.lengths = {name: int(length) for name, length in declared}
 
-    def _read_header(self) -> None:
-        for block in self._blocks:
-            at = 3 if not self.header and block.startswith(b"\xef\xbb\xbf") else 0
-            while at < len(block):
-                end = block.find(b"\n", at) + 1 or len(block)
-                line, at = block[at:end], end
-                if line.strip() and not line.startswith(b"#"):
-                    raise SpliceqlError(
-                        f"{self.path} is not a VCF or BCF: it has {line.rstrip()[:40]!r} before "
-                        "any #CHROM header line. Give a VCF with its header."
-                    )
-                self.header.append(line)
-                if line.upper().startswith(b"#CHROM"):
-                    self._blocks = chain([block[at:]], self._blocks)
-                    return
-        raise SpliceqlError(
-            f"{self.path} has no #CHROM header line: it is empty, cut short or not a VCF. {_WHOLE}"
-        )
-
     def chunks(self) -> Iterator[Chunk]:
         lines_before, last = len(self.header), None
         for block in self._blocks:
             text = np.frombuffer(block, np.uint8)
             ends = np.flatnonzero(text == NEWLINE)
-            if block and not block.endswith(b"\n"):
+            if not block.endswith(b"\n"):
                 ends = np.append(ends, len(text))
             fields, found = np.empty((len(ends), 8, 2), np.int64), np.empty(len(ends), np.int64)
             _find_fields(text, ends, fields, found)
@@ -173,62 +150,49 @@ def _width(chunk: Chunk, record: int) -> int:
 
 @contextmanager
 def open_vcf(path: Path) -> Iterator[Vcf]:
-    """Plain, gzipped or bgzipped VCF, or BCF, whatever the file is called."""
-    blocks = _blocks(path)
-    try:
-        yield Vcf(path, blocks)
-    finally:
-        blocks.close()
+    """VCF, plain or compressed, or BCF, whatever the file is called."""
+    with open_bytes(path) as file:
+        if file.peek(4).startswith(b"BCF\x02"):
+            blocks = _bcf_blocks(path)
+            yield Vcf(path, next(blocks).splitlines(keepends=True), blocks)
+        else:
+            yield Vcf(path, _header(path, file), whole_lines(path, file, CHUNK_BYTES))
 
 
-def _blocks(path: Path) -> Generator[bytes]:
-    try:
-        with path.open("rb") as file:
-            start = file.peek(16)
-            if _BGZF_START.match(start) and path.is_file():
-                file.seek(max(0, path.stat().st_size - len(_BGZF_END)))
-                if file.read() != _BGZF_END:
-                    raise EOFError("the end-of-file block is missing")
-                file.seek(0)
-            stream = gzip.open(file) if start.startswith(b"\x1f\x8b") else file  # noqa: SIM115
-            if stream.peek(4).startswith(b"BCF\x02"):
-                yield from _bcf_blocks(path)
-            else:
-                yield from iter(lambda: stream.read(CHUNK_BYTES), b"")
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise SpliceqlError(f"{path} is cut short or damaged ({error}). {_WHOLE}") from error
-    except OSError as error:
-        raise SpliceqlError(f"{path}: {error.strerror or error}. Check the path.") from error
+def _header(path: Path, file: io.BufferedReader) -> list[bytes]:
+    lines: list[bytes] = []
+    while line := file.readline(LONGEST_LINE).removeprefix(b"\xef\xbb\xbf"):
+        if line.strip() and not line.startswith(b"#"):
+            raise SpliceqlError(
+                f"{path} is not a VCF or BCF: it has {line.rstrip()[:40].decode(errors='replace')!r} "
+                "before any #CHROM header line. Give a VCF with its header."
+            )
+        lines.append(line)
+        if line.upper().startswith(b"#CHROM"):
+            return lines
+    raise damaged(path, "it has no #CHROM header line")
 
 
 def _bcf_blocks(path: Path) -> Iterator[bytes]:
+    """The header, then the records, as text."""
     import pysam
 
     if not path.is_file():
         raise SpliceqlError(f"{path} is BCF, which cannot be read from a pipe. Pipe it as VCF.")
     pysam.set_verbosity(0)
     try:
+        # Given a name, htslib would take some for addresses.
         with path.open("rb") as source, pysam.VariantFile(source) as file:
-            lines, size = [str(file.header)], 0
+            yield str(file.header).encode()
+            block = bytearray()
             for record in file:
-                lines.append(str(record))
-                size += len(lines[-1])
-                if size >= CHUNK_BYTES:
-                    yield "".join(lines).encode()
-                    lines, size = [], 0
-            yield "".join(lines).encode()
+                if len(block) >= CHUNK_BYTES:
+                    yield bytes(block)
+                    block.clear()
+                block += str(record).encode()
+            yield bytes(block)
     except (OSError, ValueError) as error:
-        raise EOFError(error) from error
-
-
-def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    waiting: list[bytes | memoryview] = []
-    for block in blocks:
-        if cut := block.rfind(b"\n") + 1:
-            yield b"".join([*waiting, memoryview(block)[:cut]])
-            waiting = []
-        waiting.append(block[cut:])
-    yield b"".join(waiting)
+        raise damaged(path, error) from error
 
 
 @kernel

@@ -68,6 +68,13 @@ class Edits:
         return cls(np.arange(len(alt)), np.asarray(offset), np.asarray(ref_length), alt)
 
 
+def differing(ref: Sequences, alt: Sequences) -> tuple[Indices, Indices]:
+    """Where in each ref its difference from its alt starts, and ends."""
+    spans = np.column_stack([0 * ref.lengths, ref.lengths, alt.offsets[:-1], alt.offsets[1:]])
+    _trim(ref.codes, ref.offsets[:-1], alt.codes, spans)
+    return spans[:, 0], spans[:, 1]
+
+
 def apply_edits(reference: Alleles, source: Indices, edits: Edits) -> Alleles:
     """Alternate allele i is `reference[source[i]]` with its edits, all of which lie inside it.
 

@@ -1,0 +1,160 @@
+"""Scores variants against a project's exons, for steps and commands alike.
+
+A step that uses a Scorer declares the constants below.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spliceql.pipeline.annotation import CONTIG_ALIASES, genome_of
+from spliceql.settings.variants import Variants
+from spliceql.store.job import Job
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from spliceql.bases import Indices
+    from spliceql.etl.genome import Genome
+    from spliceql.features.placement import Located, Locator
+    from spliceql.features.screening import Screen
+
+_SHIPPED = Path(__file__).parent.parent / "data"
+PLACING = ("genome", "exon_spans")
+"""What it takes to give a variant its status."""
+READS = PLACING
+OPTIONAL: tuple[str, ...] = ()
+SETTINGS = ("variants",)
+DATA = (CONTIG_ALIASES, _SHIPPED / "effects.npz", _SHIPPED / "maxent.npz")
+
+BATCH = 16_384
+"""Variants that are worth one task."""
+_BATCH_BASES = 1 << 24
+_EXONS = """
+    select exon_id, chrom, chrom_start, chrom_end, strand, is_internal or is_listed as is_scored
+    from exon_spans
+    order by chrom, chrom_start, chrom_end, strand
+"""
+
+
+class Scorer:
+    """Variants are Arrow tables with chrom, pos, ref and alt. Threads may share a Scorer."""
+
+    def __init__(self, job: Job) -> None:
+        job.require(*PLACING)
+        self.job = job
+        self.settings = Variants.of(job.settings)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scorer, (self.job,)
+
+    @cached_property
+    def genome(self) -> "Genome":
+        return genome_of(self.job)
+
+    @cached_property
+    def locator(self) -> "Locator":
+        from spliceql.features.placement import Locator
+
+        exons = self.job.table(_EXONS)
+        return Locator(self.genome, exons, self.settings.reach, self.settings.longest)
+
+    def screen(self, path: Path, lengths: dict[str, int]) -> "Screen":
+        """Locates a file's variants, with a tally and the checks that it fits the genome."""
+        from spliceql.features.screening import Screen
+
+        return Screen(path, lengths, self.locator, self.settings.mismatch_share)
+
+    def check_assembly(self, path: Path, variants: "pa.Table") -> None:
+        """Stop if many REF alleles of these variants from a file differ from the genome."""
+        self.screen(path, {}).locate(variants)
+
+    def locate(self, variants: "pa.Table") -> "Located":
+        return self.locator.locate(variants)
+
+    def score(self, variants: "pa.Table") -> tuple["pa.Table", "pa.Table"]:
+        """The variants with their `status`, and their effects on each exon in reach."""
+        located = self.locate(variants)
+        return located.variants, self.effects(located.pairs)
+
+    def effects(self, pairs: "pa.Table") -> "pa.Table":
+        """`Located.pairs` with the columns of exon_effects."""
+        import numpy as np
+
+        return _joined(pairs, self._predict(pairs, np.arange(len(pairs))).drop_columns("status"))
+
+    def score_groups(self, members: "pa.Table") -> "pa.Table":
+        """Apply together the variants of each `group`, which lie in reach of its `exon_id`.
+
+        One row per group, in their order, with a `status`: effects are NULL where variants overlap.
+        """
+        import numpy as np
+        import pyarrow.compute as pc
+
+        pairs = self.locate(members.select(["group", "chrom", "pos", "ref", "alt"])).pairs
+        pairs = pairs.filter(pc.equal(pairs["exon_id"], members["exon_id"].take(pairs["row"])))
+        if len(pairs) != len(members):
+            raise ValueError("A group has a variant that cannot be scored for its exon.")
+        return self.group_effects(pairs.take(np.argsort(pairs["group"], kind="stable")))
+
+    def group_effects(self, pairs: "pa.Table") -> "pa.Table":
+        """As `score_groups`, for located pairs sorted by `group`."""
+        import numpy as np
+
+        _, first, allele = np.unique(pairs["group"], return_index=True, return_inverse=True)
+        return _joined(pairs.select(["group", "exon_id"]).take(first), self._predict(pairs, allele))
+
+    def _predict(self, pairs: "pa.Table", allele: "Indices") -> "pa.Table":
+        """One row per allele; `allele` counts up from 0."""
+        import pyarrow as pa
+
+        parts = [
+            self._predict_batch(pairs[start:end], allele[start:end] - allele[start])
+            for start, end in _batches(pairs, allele)
+        ]
+        return pa.concat_tables(parts or [_schema().empty_table()]).combine_chunks()
+
+    def _predict_batch(self, pairs: "pa.Table", allele: "Indices") -> "pa.Table":
+        import numpy as np
+        import pyarrow as pa
+
+        from spliceql.features.alleles import EDITS_OVERLAP
+        from spliceql.features.changes import Changes
+        from spliceql.features.placement import OVERLAPPING, SCORED
+        from spliceql.models.effects import REACH, EffectModel
+
+        changes = Changes.of(pairs, allele)
+        reference, alternate = changes.alleles(self.genome, REACH)
+        effects = EffectModel.load().predict(reference, alternate, changes.source)
+        overlap = alternate.flags & EDITS_OVERLAP > 0
+        columns = {name: pa.array(values, mask=overlap) for name, values in vars(effects).items()}
+        columns["status"] = pa.array([SCORED, OVERLAPPING]).take(overlap.astype(np.int8))
+        columns["p_high_ref"] = columns["p_high_alt"] = pa.nulls(len(overlap))
+        return pa.table(columns).select(_schema().names).cast(_schema())
+
+
+def _schema() -> "pa.Schema":
+    import pyarrow as pa
+
+    reals = ("change", "level", "risk", "risk_intercept", "risk_slope")
+    by_tissue = [(name, pa.list_(pa.float32())) for name in ("p_high_ref", "p_high_alt")]
+    return pa.schema([("status", pa.string()), *((n, pa.float64()) for n in reals), *by_tissue])
+
+
+def _batches(pairs: "pa.Table", allele: "Indices") -> Iterator[tuple[int, int]]:
+    """Ranges of pairs whose alleles are whole, and fit in memory however long their exons."""
+    from itertools import pairwise
+
+    import numpy as np
+
+    first = np.flatnonzero(np.diff(allele, prepend=-1))
+    lengths = (pairs["chrom_end"].to_numpy() - pairs["chrom_start"].to_numpy())[first]
+    batch = np.cumsum(lengths + _BATCH_BASES // BATCH) // _BATCH_BASES
+    return pairwise([*first[np.flatnonzero(np.diff(batch, prepend=-1))].tolist(), len(pairs)])
+
+
+def _joined(left: "pa.Table", right: "pa.Table") -> "pa.Table":
+    import pyarrow as pa
+
+    return pa.table(left.columns + right.columns, left.column_names + right.column_names)
