@@ -142,7 +142,9 @@ class Genome:
         inside = (positions >= 0) & (positions < self.lengths.get(chrom, 0))
         if inside.any():
             # Mapped for this call alone, so that the pages do not pile up in memory.
-            letters = np.memmap(self._path, np.uint8, "r", self._offsets[chrom], self.lengths[chrom])
+            letters = np.memmap(
+                self._path, np.uint8, "r", self._offsets[chrom], self.lengths[chrom]
+            )
             codes[inside] = encode(letters[positions[inside]].tobytes())
         return codes
 

@@ -2,10 +2,11 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,8 @@ from spliceql.errors import SpliceqlError
 from spliceql.etl.text import LONGEST_LINE, damaged, open_bytes, whole_lines
 from spliceql.jit import kernel
 
-CHUNK_BYTES = 2 << 20
+CHUNK_LINES, CHUNK_BYTES = 1 << 15, 1 << 24
+"""A chunk ends at about whichever comes first."""
 COLUMNS = ("#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO")
 CHROM, POS, ID, REF, ALT, INFO = 0, 1, 2, 3, 4, 7
 TAB, NEWLINE, RETURN, HASH = b"\t\n\r#"
@@ -145,7 +147,15 @@ class Vcf:
 
 
 def _width(chunk: Chunk, record: int) -> int:
-    return int((chunk.text[chunk.fields[record, CHROM, 0] : chunk.ends[record]] == TAB).sum()) + 1
+    line = chunk.text[chunk.fields[record, CHROM, 0] : chunk.ends[record]].tobytes()
+    return line.rstrip().count(b"\t") + 1
+
+
+def listed_vcf(name: str, variants: Iterable[tuple[str, int, str | None, str, str]]) -> Vcf:
+    """Variants that are in no file, as (chrom, pos, id, ref, alt), to be read as if they were."""
+    lines = (f"{c}\t{pos}\t{id_ or '.'}\t{r}\t{a}\t.\t.\t.\n" for c, pos, id_, r, a in variants)
+    blocks = iter(lambda: "".join(islice(lines, CHUNK_LINES)).encode(), b"")
+    return Vcf(Path(name), [b"##fileformat=VCFv4.2\n", "\t".join(COLUMNS).encode() + b"\n"], blocks)
 
 
 @contextmanager
@@ -156,7 +166,7 @@ def open_vcf(path: Path) -> Iterator[Vcf]:
             blocks = _bcf_blocks(path)
             yield Vcf(path, next(blocks).splitlines(keepends=True), blocks)
         else:
-            yield Vcf(path, _header(path, file), whole_lines(path, file, CHUNK_BYTES))
+            yield Vcf(path, _header(path, file), _text_blocks(path, file))
 
 
 def _header(path: Path, file: io.BufferedReader) -> list[bytes]:
@@ -173,6 +183,14 @@ def _header(path: Path, file: io.BufferedReader) -> list[bytes]:
     raise damaged(path, "it has no #CHROM header line")
 
 
+def _text_blocks(path: Path, file: io.BufferedReader) -> Iterator[bytes]:
+    size = 16 * CHUNK_LINES
+    while block := next(whole_lines(path, file, size), None):
+        yield block
+        sample = block[: 1 << 18]
+        size = min(CHUNK_BYTES, CHUNK_LINES * len(sample) // (sample.count(b"\n") + 1))
+
+
 def _bcf_blocks(path: Path) -> Iterator[bytes]:
     """The header, then the records, as text."""
     import pysam
@@ -185,12 +203,12 @@ def _bcf_blocks(path: Path) -> Iterator[bytes]:
         with path.open("rb") as source, pysam.VariantFile(source) as file:
             yield str(file.header).encode()
             block = bytearray()
-            for record in file:
-                if len(block) >= CHUNK_BYTES:
+            for number, record in enumerate(file, 1):
+                if len(block) >= CHUNK_BYTES or number % CHUNK_LINES == 0:
                     yield bytes(block)
                     block.clear()
                 block += str(record).encode()
-            yield bytes(block)
+            yield bytes(block) or b"\n"
     except (OSError, ValueError) as error:
         raise damaged(path, error) from error
 

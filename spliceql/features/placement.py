@@ -153,8 +153,11 @@ class Locator:
         return slides
 
     def _bases(self, contig: Indices, positions: Indices) -> Codes:
-        chroms = self._names.take(np.maximum(contig, 0))
-        return self.genome.windows(chroms, positions, positions + 1).codes
+        codes = np.full(len(contig), N, np.uint8)
+        for number in np.flatnonzero(np.bincount(contig + 1)[1:]):
+            on = contig == number
+            codes[on] = self.genome.bases(self._names[number].as_py(), positions[on])
+        return codes
 
 
 def _placed(pairs: dict[str, Any]) -> pa.Table:
@@ -167,7 +170,7 @@ def _placed(pairs: dict[str, Any]) -> pa.Table:
     within = np.maximum(np.minimum(start - left, right - end), 0)
     region = pa.array(["exon", "down", "up"]).take((before | after) + is_up.astype(np.int8))
     distance = 1 + np.select([before, after], [left - end, start - right], within)
-    return pa.table(pairs | {"region": region, "distance": distance})
+    return pa.table(pairs | {"region": region, "distance": distance.astype(np.int32)})
 
 
 def columns_of(table: pa.Table) -> dict[str, pa.ChunkedArray]:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from spliceql.bases import decode
 from spliceql.errors import Note, SpliceqlError
+from spliceql.etl.contigs import counts_of
 from spliceql.features.placement import MISMATCH, OUTSIDE, SCORED, STATUSES, Located, Locator
 
 _STRAY_MISMATCHES = 2
@@ -32,8 +33,7 @@ class Screen:
         self._contigs |= dict.fromkeys(names)
         contigs.check(self._path, {n: self._lengths.get(n) for n in names if contigs.resolve(n)})
         located = self._locator.locate(variants)
-        counts = pc.value_counts(located.variants["status"]).to_pylist()
-        self._statuses.update({count["values"]: count["counts"] for count in counts})
+        self._statuses.update(counts_of(located.variants["status"]))
         self._check_assembly(located.variants)
         return located
 

@@ -60,6 +60,16 @@ class Scorer:
         exons = self.job.table(_EXONS)
         return Locator(self.genome, exons, self.settings.reach, self.settings.longest)
 
+    @cached_property
+    def tissues(self) -> list[str]:
+        """In the order of tissue_number."""
+        query = """
+            select tissue from exon_tissues
+            where tissue is not null and exon_id = (select exon_id from exon_tissues limit 1)
+            order by tissue_number
+        """
+        return [name for (name,) in self.job.sql(query).fetchall()]
+
     def screen(self, path: Path, lengths: dict[str, int]) -> "Screen":
         """Locates a file's variants, with a tally and the checks that it fits the genome."""
         from spliceql.features.screening import Screen
@@ -139,7 +149,7 @@ def _schema() -> "pa.Schema":
 
     reals = ("change", "level", "risk", "risk_intercept", "risk_slope")
     by_tissue = [(name, pa.list_(pa.float32())) for name in ("p_high_ref", "p_high_alt")]
-    return pa.schema([("status", pa.string()), *((n, pa.float64()) for n in reals), *by_tissue])
+    return pa.schema([("status", pa.string()), *((n, pa.float32()) for n in reals), *by_tissue])
 
 
 def _batches(pairs: "pa.Table", allele: "Indices") -> Iterator[tuple[int, int]]:

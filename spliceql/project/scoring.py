@@ -1,7 +1,128 @@
-"""scoring"""
+"""Scores and explains variants that need not be among the project's inputs."""
 
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spliceql import output
+from spliceql.errors import Note, SpliceqlError
 from spliceql.project.base import ProjectBase
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+    from spliceql.pipeline.score.explaining import Explanation
+    from spliceql.pipeline.score.streams import Run
+
+_MOST_THREADS = 6
+"""More would only wait for the one that reads and writes, and hold memory meanwhile."""
+
+
+def _to_stderr(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 class Scoring(ProjectBase):
-    pass
+    def score(self, variants: Any = None, **options: Any) -> "pd.DataFrame":
+        """The rows of variant_effects for any variants; see `scores`."""
+        with self.scores(variants, **options) as rows:
+            return rows.read_pandas()
+
+    @contextmanager
+    def scores(
+        self,
+        variants: Any = None,
+        *,
+        haplotypes: bool = False,
+        unscored: bool = False,
+        **options: Any,
+    ) -> Iterator["pa.RecordBatchReader"]:
+        """The rows of variant_effects as a stream, in the order of the variants.
+
+        `variants` is a VCF or BCF file; one or a list of `chrom:pos:ref:alt` or rsIDs; or a
+        DataFrame with those four columns. Instead, `saturate=` names an exon or gene, for all its
+        single-base changes. `haplotypes` scores each person's; `unscored` adds `status`, and a row
+        for each allele that is not scored. The other options are `tissues`, `snapshot`, `jobs`,
+        `scheduler` and `note`, which gets the tally that otherwise goes to standard error.
+        """
+        import pyarrow as pa
+
+        from spliceql.pipeline.score.people import haplotype_tables
+
+        with self._run(variants, **options) as run:
+            tables = haplotype_tables(run) if haplotypes else run.tables(unscored)
+            first = next(tables)
+            batches = (batch for table in chain([first], tables) for batch in table.to_batches())
+            yield pa.RecordBatchReader.from_batches(first.schema, batches)
+
+    def annotate(self, variants: Any, file: str | Path, **options: Any) -> None:
+        """Copy a VCF with its scores in INFO, bgzipped if the name ends in .gz; see `scores`."""
+        with self._run(variants, **options) as run, output.replacing(Path(file)) as aside:
+            run.annotate(aside)
+
+    def explain(self, variant: str, *, snapshot: str | None = None) -> "Explanation":
+        """Why a variant, given as `chrom:pos:ref:alt` or by rsID, scores as it does."""
+        from spliceql.pipeline.score.explaining import explain
+        from spliceql.pipeline.scorer import Scorer
+
+        return explain(Scorer(self._job(snapshot)), variant)
+
+    @contextmanager
+    def _run(
+        self,
+        variants: Any,
+        saturate: str | None = None,
+        tissues: Sequence[str] = (),
+        snapshot: str | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        note: Note = _to_stderr,
+    ) -> Iterator["Run"]:
+        from spliceql.etl.vcf import open_vcf
+        from spliceql.pipeline.score.naming import named, saturated
+        from spliceql.pipeline.score.streams import Run
+        from spliceql.pipeline.score.tissues import Spread
+        from spliceql.pipeline.scorer import Scorer
+        from spliceql.store.executor import workers
+
+        if (variants is None) == (saturate is None):
+            raise SpliceqlError("Give either variants to score, or an exon or gene to saturate.")
+        scorer = Scorer(self._job(snapshot, jobs))
+        spread = Spread(scorer, [tissues] if isinstance(tissues, str) else tissues)
+        exon_ids: list[str] = []
+        with ExitStack() as stack:
+            if saturate is not None:
+                vcf, exon_ids = saturated(scorer, saturate)
+            elif path := _file_named(variants):
+                vcf = stack.enter_context(open_vcf(path))
+            else:
+                vcf = named(scorer, _names(variants))
+            pool = stack.enter_context(workers(min(scorer.job.threads, _MOST_THREADS), scheduler))
+            yield Run(vcf, scorer, spread, pool, note, exon_ids)
+
+
+def _file_named(variants: Any) -> Path | None:
+    if isinstance(variants, os.PathLike):
+        return Path(variants).expanduser()
+    if not isinstance(variants, str):
+        return None
+    if variants == "-":
+        return Path("/dev/stdin")
+    # Unlike Path.exists, this copes with a typed allele that is too long for a file's name.
+    is_file = os.path.lexists(variants) or variants.lower().endswith((".vcf", ".gz", ".bcf"))
+    return Path(variants).expanduser() if is_file else None
+
+
+def _names(variants: Any) -> list[str]:
+    if not hasattr(variants, "columns"):
+        return [variants] if isinstance(variants, str) else list(map(str, variants))
+    columns = {str(name).lower().lstrip("#"): variants[name] for name in variants.columns}
+    wanted = ("chrom", "pos", "ref", "alt")
+    if missing := [name for name in wanted if name not in columns]:
+        raise SpliceqlError(f"The table of variants has no column {', '.join(missing)}. Add it.")
+    return [":".join(map(str, row)) for row in zip(*map(columns.get, wanted), strict=True)]
