@@ -174,7 +174,7 @@ def _header(path: Path, file: io.BufferedReader) -> list[bytes]:
     while line := file.readline(LONGEST_LINE).removeprefix(b"\xef\xbb\xbf"):
         if line.strip() and not line.startswith(b"#"):
             raise SpliceqlError(
-                f"{path} is not a VCF or BCF: it has {line.rstrip()[:40].decode(errors='replace')!r} "
+                f"{path} is not a VCF or BCF: it has {line[:40].decode(errors='replace')!r} "
                 "before any #CHROM header line. Give a VCF with its header."
             )
         lines.append(line)

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from spliceql.data import FOLDER, MAXENT
 from spliceql.pipeline.annotation import CONTIG_ALIASES, genome_of
 from spliceql.settings.variants import Variants
 from spliceql.store.job import Job
@@ -20,13 +21,12 @@ if TYPE_CHECKING:
     from spliceql.features.placement import Located, Locator
     from spliceql.features.screening import Screen
 
-_SHIPPED = Path(__file__).parent.parent / "data"
 PLACING = ("genome", "exon_spans")
 """What it takes to give a variant its status."""
 READS = PLACING
 OPTIONAL: tuple[str, ...] = ()
 SETTINGS = ("variants",)
-DATA = (CONTIG_ALIASES, _SHIPPED / "effects.npz", _SHIPPED / "maxent.npz")
+DATA = (CONTIG_ALIASES, FOLDER / "effects.npz", MAXENT)
 
 BATCH = 16_384
 """Variants that are worth one task."""

@@ -6,8 +6,9 @@ from spliceql.pipeline.scorer import Scorer
 from spliceql.store.job import Job
 from spliceql.store.step import Outputs, step
 
+_COLUMNS = "chrom text, pos integer, id text, ref text, alt text, status text"
 _DISTINCT = """
-    select variant_id(chrom, pos, ref, alt) as variant_id, chrom, pos, ref, alt, min(id) as id, status
+    select variant_id(chrom, pos, ref, alt) as variant_id, * replace (min(id) as id)
     from listed_alleles
     group by chrom, pos, ref, alt, status
     order by chrom, pos, ref, alt
@@ -25,9 +26,7 @@ def variants(job: Job) -> Outputs:
     from spliceql.etl.vcf import open_vcf
 
     # A table, unlike a list of batches, spills to disk.
-    job.connection.execute(
-        "create table listed_alleles (chrom text, pos int, id text, ref text, alt text, status text)"
-    )
+    job.connection.execute(f"create table listed_alleles ({_COLUMNS})")
     placing = Scorer(job)
     for path in job.paths("variants"):
         with open_vcf(path) as vcf:

@@ -33,7 +33,7 @@ CHR1 = _sequence()
 
 
 def edit(start, removed, inserted, mirrored=False):
-    """chrom, pos, ref and alt for an edit of chr1, or for the same edit of chr2; padded as in VCF."""
+    """chrom, pos, ref and alt for an edit of chr1, or the same edit of chr2, as in a VCF."""
     genome = reverse_complement(CHR1) if mirrored else CHR1
     if mirrored:
         start, inserted = LENGTH - start - removed, reverse_complement(inserted)

@@ -35,13 +35,15 @@ _FIELDS = {
     "region": "region",
     "distance": "distance",
     "tissue": "url_encode(tissue)",
-    **{name: f"round({name}, 4) + 0" for name in _NUMBERS},
+    **{name: f"round({name}, 4) + 0" for name in _NUMBERS},  # + 0 makes -0.0 plain 0.0
 }
+_ENTRY = ", '|', ".join(_FIELDS.values())
 _ANNOTATIONS = f"""
     select
         row,
-        string_agg(concat({", '|', ".join(_FIELDS.values())}), ',' order by exon_id, tissue) as SPLICEQL,
-        (round(if(max(delta_psi) > -min(delta_psi), max(delta_psi), min(delta_psi)), 4) + 0)::text as SPLICEQL_DELTA_PSI,
+        string_agg(concat({_ENTRY}), ',' order by exon_id, tissue) as SPLICEQL,
+        if(max(delta_psi) > -min(delta_psi), max(delta_psi), min(delta_psi)) as largest,
+        (round(largest, 4) + 0)::text as SPLICEQL_DELTA_PSI,
         round(max(p_disrupt), 4)::text as SPLICEQL_P_DISRUPT
     from spread
     group by row

@@ -27,7 +27,8 @@ class Spread:
             if name.lower() not in known:
                 listed = ", ".join(known.values()) or "none, as it has no inclusion data"
                 raise SpliceqlError(
-                    f"There is no tissue {name!r}.{suggestion(name, known)} The project has {listed}."
+                    f"There is no tissue {name!r}.{suggestion(name, known)} "
+                    f"The project has {listed}."
                 )
         self._tissues = len(tissues or known) or 1
         # A project with no variants of its own has no such relation.
