@@ -3,5 +3,6 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+CONTIG_ALIASES = FOLDER / "contig_aliases.tsv"
 MAXENT = FOLDER / "maxent.npz"
 KNOWN_MOTIFS = FOLDER / "known_motifs.tsv"

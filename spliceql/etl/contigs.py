@@ -10,9 +10,9 @@ from typing import Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from spliceql.data import CONTIG_ALIASES
 from spliceql.errors import Note, SpliceqlError
 
-ALIASES = Path(__file__).parent.parent / "data" / "contig_aliases.tsv"
 _MINOR = re.compile(
     r"_(alt|random|fix|decoy|hap\d+|patch)$|^chrUn|^(chr)?EBV$|^NC_007605|^hs3\dd\d$|^HLA-"
     r"|^(CHR_)?(HSCHR|HG\d+_)|^(GL|JH|KB|KE|KI|KN|KQ|KV|KZ|ML|MU)\d{6}\.\d$",
@@ -22,7 +22,7 @@ _MINOR = re.compile(
 
 @cache
 def _aliases() -> dict[str, str]:
-    rows = [line.split() for line in ALIASES.read_text().splitlines()[1:]]
+    rows = [line.split() for line in CONTIG_ALIASES.read_text().splitlines()[1:]]
     return {alias: row[0] for row in rows for alias in row[1:]}
 
 

@@ -1,8 +1,8 @@
 """The genome and the annotation, and how other steps reach them."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from spliceql.data import CONTIG_ALIASES
 from spliceql.store.job import Job
 from spliceql.store.step import Outputs, step
 
@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from spliceql.etl.contigs import Contigs
     from spliceql.etl.genome import Genome
 
-CONTIG_ALIASES = Path(__file__).parent.parent / "data" / "contig_aliases.tsv"
 
 
 def contigs_of(job: Job) -> "Contigs":

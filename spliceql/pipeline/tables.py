@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spliceql.pipeline.annotation import CONTIG_ALIASES, contigs_of, genome_of
+from spliceql.data import CONTIG_ALIASES
+from spliceql.pipeline.annotation import contigs_of, genome_of
 from spliceql.store.job import Job
 from spliceql.store.step import Outputs, step
 

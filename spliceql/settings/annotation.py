@@ -16,6 +16,8 @@ class Annotation(Section):
     """An exon with no gene shares its locus, and so its fold, with all within this many bases."""
     min_junction_reads: int = Field(3, ge=1)
     """Reads, in one sample, that a junction needs to form events that are not annotated."""
+    min_junction_share: float = Field(0.01, ge=0, le=1)
+    """The share that it needs of the reads of the strongest junction at either of its sites."""
     longest_novel_exon: int = Field(500, ge=0, le=100_000)
     """The longest exon, or extension of one, that is inferred from junctions alone."""
     rmats_groups: list[str] = Field(["group1", "group2"], min_length=2, max_length=2)
