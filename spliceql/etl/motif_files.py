@@ -24,7 +24,9 @@ LARGEST_MEME = 1 << 26
 _ALIASES = {
     **dict.fromkeys(("motif", "sequence", "hexamer", "kmer", "consensus", "iupac"), "word"),
     **dict.fromkeys(("gene", "gene_name", "symbol", "protein", "rbp"), "factor"),
-    "motif_group": "group", "motif_id": "matrix", "U": "T",
+    "motif_group": "group",
+    "motif_id": "matrix",
+    "U": "T",
 }
 _COLUMNS = ("word", "factor", "group", "role", "matrix", "position", *"ACGT")
 _ROLE_OF = {role: role for role in ROLES} | {"ese": "enhancer", "ess": "silencer"}

@@ -1,9 +1,6 @@
-"""Scores variants against a project's exons, for steps and commands alike.
+"""Scores variants against a project's exons, for steps and commands alike."""
 
-A step that uses a Scorer declares the constants below.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +9,7 @@ from spliceql.data import FOLDER, MAXENT
 from spliceql.pipeline.annotation import CONTIG_ALIASES, genome_of
 from spliceql.settings.variants import Variants
 from spliceql.store.job import Job
+from spliceql.store.step import Outputs, Step, step
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -36,6 +34,19 @@ _EXONS = """
     from exon_spans
     order by chrom, chrom_start, chrom_end, strand
 """
+
+
+def scoring_step(
+    *outputs: str, reads: tuple[str, ...], settings: tuple[str, ...] = ()
+) -> Callable[[Callable[[Job], Outputs]], Step]:
+    """Declare a step that uses a Scorer, with whatever else it reads."""
+    return step(
+        *outputs,
+        reads=(*reads, *READS),
+        optional=OPTIONAL,
+        settings=(*settings, *SETTINGS),
+        data=DATA,
+    )
 
 
 class Scorer:
@@ -94,22 +105,11 @@ class Scorer:
 
         return _joined(pairs, self._predict(pairs, np.arange(len(pairs))).drop_columns("status"))
 
-    def score_groups(self, members: "pa.Table") -> "pa.Table":
-        """Apply together the variants of each `group`, which lie in reach of its `exon_id`.
-
-        One row per group, in their order, with a `status`: effects are NULL where variants overlap.
-        """
-        import numpy as np
-        import pyarrow.compute as pc
-
-        pairs = self.locate(members.select(["group", "chrom", "pos", "ref", "alt"])).pairs
-        pairs = pairs.filter(pc.equal(pairs["exon_id"], members["exon_id"].take(pairs["row"])))
-        if len(pairs) != len(members):
-            raise ValueError("A group has a variant that cannot be scored for its exon.")
-        return self.group_effects(pairs.take(np.argsort(pairs["group"], kind="stable")))
-
     def group_effects(self, pairs: "pa.Table") -> "pa.Table":
-        """As `score_groups`, for located pairs sorted by `group`."""
+        """Apply together the pairs of each `group`; they share an exon, and come sorted by group.
+
+        One row per group, with a `status`. Its effects are NULL where its variants overlap.
+        """
         import numpy as np
 
         _, first, allele = np.unique(pairs["group"], return_index=True, return_inverse=True)

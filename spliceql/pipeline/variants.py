@@ -38,13 +38,7 @@ def variants(job: Job) -> Outputs:
     yield "variants", job.sql(_DISTINCT)
 
 
-@step(
-    "exon_effects",
-    reads=("variants", *scorer.READS),
-    optional=scorer.OPTIONAL,
-    settings=scorer.SETTINGS,
-    data=scorer.DATA,
-)
+@scorer.scoring_step("exon_effects", reads=("variants",))
 def exon_effects(job: Job) -> Outputs:
     import pyarrow as pa
 
