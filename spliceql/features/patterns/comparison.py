@@ -113,7 +113,7 @@ class _Comparison:
                 surprises = np.array([searched.surprise(c), held_out.surprise(c)])
                 c.evidence = round(pooled_surprise(surprises, sets) - c.cost, 3)
                 c.held_out_contrast, c.held_out_sets = held_out.contrast(c), held_out.sets
-                c.p_value = min(1.0, held_out.p_value(c) * factors[c])
+                c.p_value = min(1.0, held_out.p_value(c) * float(factors[c]))
                 if c.is_composite:
                     alone = max(held_out.surprise(Candidate((p,), "", c.sign)) for p in c.parts)
                     c.adds_nothing = surprises[1] - alone < -np.log(self.settings.alpha)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from spliceql.etl.matrices import consensus
+from spliceql.etl.motifs import SHORTEST_WORD
 
 Finding = Mapping[str, Any]
 
@@ -13,7 +14,6 @@ MOTIF_COLUMNS = {
     "motif": "text", "group": "text", "pattern": "text", "direction": "text",
     "contrast": "double", "p_value": "double",
 }  # fmt: skip
-_SHORTEST_MOTIF = 4
 _CONSENSUS_SHARE = 0.4
 
 
@@ -48,7 +48,7 @@ def motif_rows(findings: Iterable[Finding]) -> list[dict[str, Any]]:
     """One IUPAC word per finding, in a group of its own, which makes it a feature of its own."""
     rows: dict[str, dict[str, Any]] = {}
     for found in findings:
-        if len(word := _word(found)) >= _SHORTEST_MOTIF:
+        if len(word := _word(found)) >= SHORTEST_WORD:
             rows.setdefault(word, {**found, "motif": word, "group": _name(found)})
     return list(rows.values())
 
