@@ -29,6 +29,8 @@ class Models(Section):
     """The high exons, and the low ones, that a tissue needs for a model or an evaluation."""
     max_exons: int = Field(20_000, ge=100)
     """The most exons that one fit learns from; a larger training set is sampled at random."""
+    max_compared_exons: int = Field(4_000, ge=100)
+    """The same for the models that only `compare` fits, whose cost grows faster."""
     sampling: Sampling = "random"
     """How the thesis's models thin the larger class: at random, by Tomek links, or not at all."""
     discretisation: Discretisation = "mdl"
@@ -41,6 +43,8 @@ class Models(Section):
     """The most parents of a node of `bayes10`, the class included."""
     svm_degree: int = Field(2, ge=1, le=5)
     """The degree of the polynomial kernel of `svm`."""
+    leading_features: int = Field(8, ge=1, le=1000)
+    """The features that `prediction_features` lists for each exon."""
     equal_variances: bool = False
     """Compare high and low exons by Student's t-test, as the thesis does, instead of Welch's."""
 
