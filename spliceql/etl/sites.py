@@ -35,8 +35,8 @@ def checked_sites(column: pa.Array, where: Callable[[int], str]) -> pa.Array:
     if row >= 0:
         text = column[row].as_py() or ""
         raise SpliceqlError(
-            f"{where(row)} is {text[:40]!r}, of {len(text):,} letters. A donor is 9 bases (3 of the "
-            "exon, 6 of the intron) and an acceptor 23 (20 of the intron, 3 of the exon). Give "
-            "one such sequence to a line, or a table with a column named sequence."
+            f"{where(row)} is {text[:40]!r}, of {len(text):,} letters. A donor is 9 bases (3 of "
+            "the exon, 6 of the intron) and an acceptor 23 (20 of the intron, 3 of the exon). "
+            "Give one such sequence to a line, or a table with a column named sequence."
         )
     return column

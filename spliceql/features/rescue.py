@@ -30,7 +30,7 @@ def weak_and_strong(scores: Reals, share: float) -> NDArray[np.bool_]:
 def enrichment(batches: Iterable[Layout], classes: NDArray[np.bool_]) -> pa.Table:
     """Rows of `hexamer_enrichment`.
 
-    `classes` has a row for each exon of the batches: weak and strong acceptors, weak and strong donors.
+    `classes` has a row for each exon: whether its acceptor is weak, or strong, and its donor.
     """
     scanner, counts = Scanner(HEXAMERS), np.zeros((6, len(HEXAMERS)), np.int64)
     for layout in batches:
@@ -68,7 +68,7 @@ def z_scores(first: Indices, second: Indices) -> Reals:
 
 
 def predicted(enriched: pa.Table, least_z: float, most: int) -> dict[str, list[str]]:
-    """The enhancers and the silencers, the surest first. Either kind of site may be the weak one."""
+    """The enhancers and the silencers, the surest first. Either site may be the weak one."""
     words = enriched["hexamer"].to_pylist()
     exon, acceptor, donor = (np.asarray(enriched[n]) for n in ("exon_z", "acceptor_z", "donor_z"))
     found = {}

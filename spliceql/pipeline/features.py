@@ -24,8 +24,9 @@ with marked as (
         rows between unbounded preceding and 1 preceding
     )
 ), numbered as (
-    select *, count(*) filter (is_apart) over (partition by chrom order by chrom_start, chrom_end) as span
+    select *, count(*) filter (is_apart) over so_far as span
     from marked
+    window so_far as (partition by chrom order by chrom_start, chrom_end)
 )
 select chrom, min(chrom_start) as chrom_start, max(chrom_end) as chrom_end
 from numbered group by chrom, span order by all

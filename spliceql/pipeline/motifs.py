@@ -20,9 +20,8 @@ def hexamer_enrichment(job: Job) -> Outputs:
     from spliceql.features.layout import Regions
     from spliceql.features.rescue import enrichment, weak_and_strong
 
-    sites = job.table(
-        f"select acceptor_score, donor_score from splice_sites where {_CONSTITUTIVE} order by exon_id"
-    )
+    sites = job.table(f"from splice_sites where {_CONSTITUTIVE} order by exon_id")
+    sites = sites.select(["acceptor_score", "donor_score"])
     share, source = job.settings["features.weak_share"], FeatureSource(job)
     classes = np.hstack([weak_and_strong(np.asarray(scores), share) for scores in sites.columns])
     layouts = (Regions.of(rows).lay_out(source.genome) for _, rows in source.batches(_CONSTITUTIVE))
