@@ -1,5 +1,6 @@
 """Reads a conservation track from bigWig, wiggle or bedGraph, only where it is needed."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -43,6 +44,11 @@ def read_track(paths: Sequence[Path], contigs: Contigs, track: Track) -> None:
 def _bigwig(path: Path, contigs: Contigs, track: Track) -> set[str]:
     import pybigtools
 
+    with path.open("rb") as raw:
+        signature, version = raw.read(4), sum(raw.read(2))
+        raw.seek(-len(signature), os.SEEK_END)
+        if version >= 4 and raw.read() != signature:
+            raise damaged(path, "bigWig's end marker is missing")
     try:
         # Given a path, pybigtools would go by its ending.
         with path.open("rb") as raw, pybigtools.open(raw) as file:

@@ -85,27 +85,23 @@ class Regions:
     def localise(self, source: Indices, edits: Edits) -> Edits:
         """Edits of the genome as edits of the layouts. What lies outside them is left out."""
         exon = source[edits.allele]
-        starts, ends = (bounds[exon] for bounds in self.padded())
+        is_minus, (starts, ends) = self.is_minus[exon], (bounds[exon] for bounds in self.padded())
         first, last = edits.offset[:, None], (edits.offset + edits.ref_length)[:, None]
-        kept_starts, kept_ends = np.maximum(starts, first), np.minimum(ends, last)
-        inside = (kept_starts < kept_ends) | ((kept_starts == kept_ends) & (first == last))
-        rows = np.flatnonzero(inside.any(axis=1))
-        ref_length = np.maximum(kept_ends - kept_starts, 0).sum(axis=1)
-        # An edit that runs over an end loses the alternate bases that lie beyond it too.
-        skipped = np.where(inside, kept_starts, last).min(axis=1) - edits.offset
-        alt_length = np.maximum(edits.alt.lengths - skipped, 0)
-        runs_over = np.where(inside, kept_ends, first).max(axis=1) < last[:, 0]
-        alt_length = np.where(runs_over, np.minimum(alt_length, ref_length), alt_length)[rows]
-
-        is_minus = self.is_minus[exon]
         before = np.where(is_minus[:, None], ends - last, first - starts)
         offset = np.clip(before, 0, ends - starts).sum(axis=1)
-        begins = (edits.alt.offsets[:-1] + skipped)[rows]
-        places, flipped = ranges(begins, alt_length), np.repeat(is_minus[rows], alt_length)
-        mirrored = np.repeat(2 * begins + alt_length - 1, alt_length) - places
-        codes = np.where(flipped, COMPLEMENT[edits.alt.codes[mirrored]], edits.alt.codes[places])
-        alt = Sequences(codes, offsets_of(alt_length))
-        return Edits(edits.allele[rows], offset[rows], ref_length[rows], alt)
+        ref_length = np.maximum(np.minimum(ends, last) - np.maximum(starts, first), 0).sum(axis=1)
+
+        # New bases line up with the old from the left, and are kept if those are.
+        lengths = edits.alt.lengths
+        edit = np.repeat(np.arange(len(lengths)), lengths)
+        place = ranges(np.zeros_like(lengths), lengths)
+        place = np.where(is_minus[edit], lengths[edit] - 1 - place, place)
+        at = first[edit] + np.minimum(place, edits.ref_length[edit] - 1)[:, None]
+        kept = ((starts[edit] <= at) & (at < ends[edit])).any(axis=1)
+        codes = edits.alt.codes[edits.alt.offsets[edit] + place]
+        codes = np.where(is_minus[edit], COMPLEMENT[codes], codes)[kept]
+        alt = Sequences(codes, offsets_of(np.bincount(edit[kept], minlength=len(lengths))))
+        return Edits(edits.allele, offset, ref_length, alt)
 
     def _each_region(self) -> tuple[pa.Array, NDArray[np.bool_]]:
         exon = np.repeat(np.arange(len(self.starts)), len(REGIONS))
@@ -180,6 +176,7 @@ class Layout:
         """
         alleles = apply_edits(self.alleles, source, edits)
         made = alleles.flags[edits.allele] & EDITS_OVERLAP == 0
+        made &= edits.ref_length + edits.alt.lengths > 0
         allele, start = edits.allele[made], edits.offset[made]
         end, growth = start + edits.ref_length[made], (edits.alt.lengths - edits.ref_length)[made]
         lost, gained = np.maximum(-growth, 0), np.maximum(growth, 0)

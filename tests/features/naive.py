@@ -198,8 +198,6 @@ def contrast(constitutive, motifs):
             bases[region == "exon"] += len(exon.scanned(region))
             hits.update((m["motif_id"], region == "exon") for m, *_ in exon.hits(region, motifs))
     return {
-        i: math.log2(
-            ((hits[i, True] + 1) / bases[True]) / ((hits[i, False] + 1) / bases[False])
-        )
+        i: math.log2(((hits[i, True] + 1) / bases[True]) / ((hits[i, False] + 1) / bases[False]))
         for i in (motif["motif_id"] for motif in motifs)
     }

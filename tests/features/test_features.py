@@ -129,5 +129,6 @@ def test_features_need_no_inclusion_data(project, world, tmp_path):
 
 def test_no_internal_exon(world, tmp_path):
     name, lines = world.files()["annotation"]
+    bare = world.project(tmp_path, "exon_features", without=("psi",), annotation=(name, lines[:2]))
     with pytest.raises(SpliceqlError, match="no internal or table-listed exon"):
-        world.project(tmp_path, "exon_features", without=("psi",), annotation=(name, lines[:2]))
+        bare.sql("from exon_features")

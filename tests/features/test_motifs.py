@@ -67,7 +67,9 @@ def test_the_main_factors_have_a_few_short_words_each():
 
 def test_a_word_list(tmp_path):
     sets = read(tmp_path, "# from a screen\r\nugcaug\r\n\r\nYGCY\r\n", "my_ess.txt")
-    assert sets == {"my_ess": [Motif(w, None, "silencer", "my_ess.txt") for w in ("TGCATG", "YGCY")]}
+    assert sets == {
+        "my_ess": [Motif(w, None, "silencer", "my_ess.txt") for w in ("TGCATG", "YGCY")]
+    }
 
 
 def test_a_table(tmp_path):

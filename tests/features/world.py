@@ -119,7 +119,7 @@ class World:
             ),
             "motifs": (
                 "mine.tsv",
-                ["word\tgroup", "ACGN\tit's -- a \"group\"", "TTRA\tx", "CCWGGNNNA\tx_up"],
+                ["word\tgroup", 'ACGN\tit\'s -- a "group"', "TTRA\tx", "CCWGGNNNA\tx_up"],
             ),
         }
 

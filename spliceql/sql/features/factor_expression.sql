@@ -1,13 +1,15 @@
 -- One row per splicing factor and tissue in which it was measured. The expression table goes before reads.
 -- key: factor, tissue
 -- stored
--- any: expression
+-- any: expression, rpkm
 with factors as (
     select distinct factor from motifs where factor is not null
 ),
 
 levels as (
     select gene_name, tissue, value, 'table' as source from expression
+    union all
+    select gene_name, tissue, rpkm, 'reads' from rpkm
 ),
 
 measured as (

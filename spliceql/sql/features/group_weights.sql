@@ -1,9 +1,9 @@
 -- One row per tissue and motif group: its weight T. With no tissue at all, tissue is NULL.
 -- key: tissue, group_id
 -- stored
--- optional: table_inclusion, factor_expression
+-- optional: eil, factor_expression
 with with_inclusion as (
-    select distinct tissue from table_inclusion
+    select distinct tissue from eil
 ),
 
 named as (
