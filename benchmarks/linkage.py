@@ -27,7 +27,9 @@ def run(bench: Bench) -> None:
     label = f"load {sites:,} sites of {PEOPLE:,} people"
     ours = bench.time(f"{label}: spliceql", *spliceql, "refresh", "panel_variants")
     if shutil.which("bcftools"):
-        peer = bench.time(f"{label}: bcftools view -Ob", "bcftools", "view", "-Ob", "-o", work / "b.bcf", vcf)
+        peer = bench.time(
+            f"{label}: bcftools view -Ob", "bcftools", "view", "-Ob", "-o", work / "b.bcf", vcf
+        )
         bench.say(f"loading takes {ours.wall / peer.wall:.2f} of bcftools' time")
     else:
         bench.say("bcftools is not installed")

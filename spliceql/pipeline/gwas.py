@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spliceql.pipeline import panel, scorer
-from spliceql.pipeline.annotation import CONTIG_ALIASES, contigs_of
-from spliceql.pipeline.scorer import Scorer
+from spliceql.data import CONTIG_ALIASES
+from spliceql.pipeline import panel
+from spliceql.pipeline.annotation import contigs_of
+from spliceql.pipeline.scorer import BATCH, Scorer, scoring_step
 from spliceql.store.job import Job
 from spliceql.store.step import Outputs, step
 
@@ -71,13 +72,7 @@ def _report_leads(job: Job) -> None:
         )
 
 
-@step(
-    "proxy_scores",
-    reads=("ld_proxies", *scorer.READS),
-    optional=scorer.OPTIONAL,
-    settings=scorer.SETTINGS,
-    data=scorer.DATA,
-)
+@scoring_step("proxy_scores", reads=("ld_proxies",))
 def proxy_scores(job: Job) -> Outputs:
     import pyarrow as pa
 
@@ -86,19 +81,17 @@ def proxy_scores(job: Job) -> Outputs:
         "select distinct variant_id, chrom, pos, ref, alt from ld_proxies where ref is not null "
         "order by chrom, pos, ref, alt"
     )
-    for batch in proxies.to_arrow_reader(4 * scorer.BATCH):
+    for batch in proxies.to_arrow_reader(4 * BATCH):
         located, effects = scoring.score(pa.table(batch))
         scores = "from located left join effects using (variant_id) order by variant_id, exon_id"
         located = located.select(["variant_id", "status"])
         yield "proxy_scores", job.table(scores, located=located, effects=effects)
 
 
-@step(
+@scoring_step(
     "haplotypes",
-    reads=("panel_variants", "contigs", *scorer.READS),
-    optional=scorer.OPTIONAL,
-    settings=(*scorer.SETTINGS, "linkage.min_haplotype_frequency"),
-    data=scorer.DATA,
+    reads=("panel_variants", "contigs"),
+    settings=("linkage.min_haplotype_frequency",),
 )
 def haplotypes(job: Job) -> Outputs:
     from concurrent.futures import ThreadPoolExecutor
@@ -139,10 +132,10 @@ def _pairs_by_exon(job: Job, scoring: Scorer, chroms: list[str]) -> Iterator["pa
             "where chrom = $1 and is_phased and alt_count > 0",
             [chrom],
         )
-        batches = variants.to_arrow_reader(8 * scorer.BATCH)
+        batches = variants.to_arrow_reader(8 * BATCH)
         if near := [scoring.locate(pa.table(batch)).pairs for batch in batches]:
             pairs = job.table(_BY_EXON, pairs=pa.concat_tables(near))
-            batch = pairs["rows_before"].to_numpy() // scorer.BATCH
+            batch = pairs["rows_before"].to_numpy() // BATCH
             for number in np.unique(batch):
                 yield pairs.filter(batch == number)
 

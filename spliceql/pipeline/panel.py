@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spliceql.pipeline.annotation import CONTIG_ALIASES, contigs_of, genome_of
+from spliceql.data import CONTIG_ALIASES
+from spliceql.pipeline.annotation import contigs_of, genome_of
 from spliceql.store.job import Job
 from spliceql.store.step import Outputs, step
 
@@ -144,7 +145,7 @@ def plink_variants(job: Job) -> Outputs:
     if unknown := completed["ref"].null_count:
         job.note(
             f"The REF and ALT of {unknown:,} of the {len(completed):,} variants in the PLINK "
-            "tables are not known, so they cannot be scored. Give their VCF as the input `variants`."
+            "tables are not known, so they cannot be scored. Give their VCF as `variants`."
         )
     yield "plink_variants", completed
 

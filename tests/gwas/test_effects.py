@@ -14,6 +14,11 @@ from tests.gwas.plain import Site, alleles, built, haplotype_counts, phased, wri
 TIED, OPPOSED, FREE = "1" * 12 + "0" * 28, "0" * 13 + "1" * 27, "01" * 20
 
 
+def levels(folder, **tissues):
+    columns = {"chrom": "chr1", "start": START + 1, "end": END, "strand": "+", **tissues}
+    return write(folder / "psi.tsv", "\t".join(columns), "\t".join(map(str, columns.values())))
+
+
 @pytest.fixture(scope="module")
 def hidden(locus, tmp_path_factory):
     """A broken donor, behind a lead that is far from any exon and among harmless proxies."""
@@ -35,11 +40,7 @@ def hidden(locus, tmp_path_factory):
 
 
 def test_a_causal_variant_behind_a_linked_lead_ranks_first(locus, hidden, tmp_path):
-    header, row = (
-        "chrom\tstart\tend\tstrand\tbrain\tliver",
-        f"chr1\t{START + 1}\t{END}\t+\t0.9\t0.3",
-    )
-    psi = write(tmp_path / "psi.tsv", header, row)
+    psi = levels(tmp_path, brain=0.9, liver=0.3)
     relations = "gwas_effects", "variant_effects"
     project = built(
         tmp_path, *relations, psi=psi, variants=hidden["panel"], **hidden, **locus.inputs
@@ -86,12 +87,13 @@ def test_a_panel_on_another_assembly_is_refused(locus, tmp_path):
 
 
 def test_two_variants_that_cancel_show_it(locus, tmp_path):
-    # The donor is CAG|GTAAGT. Inserting G after its G breaks it, and so does deleting its G: but
-    # with both, the sequence is the reference again.
-    deletion = Site(END - 1, phased("11110000" + "10"), "rs1", "AG", "A")
-    insertion = Site(END + 1, phased("11110000" + "01"), "rs2", "G", "GG")
+    # The donor GTAAGT is weakened by losing an A, and by gaining one. With both it is whole.
+    deletion = Site(END + 2, phased("11110000" + "10"), "rs1", "TA", "T")
+    insertion = Site(END + 4, phased("11110000" + "01"), "rs2", "A", "AA")
     panel = write_vcf(tmp_path / "panel.vcf", [deletion, insertion])
-    project = built(tmp_path, "haplotype_effects", panel=panel, **locus.inputs)
+    project = built(
+        tmp_path, "haplotype_effects", panel=panel, psi=levels(tmp_path, brain=0.8), **locus.inputs
+    )
     columns = "ids, frequency, delta_psi, sum_of_singles, difference"
     first, both, second = project.sql(
         f"select {columns} from haplotype_effects order by 1"
@@ -103,7 +105,7 @@ def test_two_variants_that_cancel_show_it(locus, tmp_path):
     ]
     assert first[4] == second[4] == 0
     assert both[3] == pytest.approx(first[2] + second[2]) and both[3] < -0.3
-    assert abs(both[2]) < 0.05 and both[4] == both[2] - both[3]
+    assert (both[2], both[4]) == (0, -both[3])
 
 
 def test_rare_unphased_and_overlapping_variants(locus, tmp_path):

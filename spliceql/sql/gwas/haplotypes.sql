@@ -9,12 +9,12 @@ create table haplotypes (
     copies integer,  -- how many of the panel's haplotypes are like it
     called integer,  -- how many are called at every phased variant in the exon's reach
     status text,  -- scored, or overlapping_variants if they cannot be applied together
-    change double,  -- in the logit of inclusion, against the reference
-    single_changes double[],  -- the same for each variant alone
-    level double,  -- the exon's inclusion level as predicted from its reference sequence
-    risk double,  -- the log odds of p_disrupt from sequence alone
-    risk_intercept double,  -- with risk_slope, gives those log odds at a measured level
-    risk_slope double,  -- see the macro p_disrupt
+    change float,  -- in the logit of inclusion, against the reference
+    single_changes float[],  -- the same for each variant alone
+    level float,  -- the exon's inclusion level as predicted from its reference sequence
+    risk float,  -- the log odds of p_disrupt from sequence alone
+    risk_intercept float,  -- with risk_slope, gives those log odds at a measured level
+    risk_slope float,  -- see the macro p_disrupt
     p_high_ref float[],  -- the tissue models' probabilities of high inclusion, by tissue_number
     p_high_alt float[]  -- the same with the haplotype
 );
