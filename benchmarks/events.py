@@ -52,10 +52,15 @@ def run(bench: Bench) -> None:
         bench.say("skipped: the real data is not at ../shared/data")
         return
     python = os.environ.get("SUPPA_PYTHON", sys.executable)
-    has_suppa = not subprocess.run([python, "-c", "import lib.event"], capture_output=True).returncode
+    has_suppa = not subprocess.run(
+        [python, "-c", "import lib.event"], capture_output=True
+    ).returncode
     inputs = bench.generated("gencode", lambda folder: _unpack(folder, bench.size(GENCODE_LINES)))
     runs = {}
-    for label, annotation in {"plain": inputs / "whole.gtf", "gzip": inputs / "whole.gtf.gz"}.items():
+    for label, annotation in {
+        "plain": inputs / "whole.gtf",
+        "gzip": inputs / "whole.gtf.gz",
+    }.items():
         project = spliceql.init(bench.empty("events"), annotation=annotation)
         command = (*SPLICEQL, "-C", project.path, "refresh", "events")
         runs[label] = bench.time(f"GENCODE to events, {label}", *command)

@@ -1,78 +1,21 @@
 """A gene annotation of any format, as transcripts and their exons in one order."""
 
-from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from spliceql.bases import Indices, ranges
 from spliceql.errors import Note, SpliceqlError
 from spliceql.etl import assembly
 from spliceql.etl.contigs import Contigs, counts_of, main_contigs
 from spliceql.etl.genepred import read_genepred, strand_column
-from spliceql.etl.genome import Genome
+from spliceql.etl.genome import LONGEST_CONTIG, Genome
 from spliceql.etl.gff import read_gff3, read_gtf
+from spliceql.etl.rows import distinct_rows
 from spliceql.etl.text import LONGEST_LINE, open_text
-
-_IDENTITY = ["chrom", "gene_id", "transcript_id", "strand"]
-_LABELS = [*_IDENTITY, "gene_name", "gene_type"]
-
-
-@dataclass(frozen=True)
-class Transcripts:
-    """Exon i spans starts[i] to ends[i] in row owner[i] of `labels`; sorted by owner and start."""
-
-    labels: pa.Table
-    owner: Indices
-    starts: Indices
-    ends: Indices
-
-    @property
-    def continues(self) -> Any:
-        """For each exon but the last, whether the next is of the same transcript."""
-        return self.owner[1:] == self.owner[:-1]
-
-    @property
-    def counts(self) -> Indices:
-        return np.bincount(self.owner, minlength=len(self.labels))
-
-    def labelled(self, name: str, values: Any) -> "Transcripts":
-        place = self.labels.column_names.index(name)
-        return replace(self, labels=self.labels.set_column(place, name, values))
-
-    def take(self, rows: Indices) -> "Transcripts":
-        """These transcripts, in this order."""
-        counts = self.counts
-        exons = ranges((np.cumsum(counts) - counts)[rows], counts[rows])
-        owner = np.repeat(np.arange(len(rows)), counts[rows])
-        return Transcripts(self.labels.take(rows), owner, self.starts[exons], self.ends[exons])
-
-    def introns(self, exons: Indices) -> pa.Table:
-        """The introns to the right of these exons."""
-        spans = {"chrom_start": self.ends[exons], "chrom_end": self.starts[exons + 1]}
-        return _beside(self.labels.select(["chrom", "strand"]).take(self.owner[exons]), spans)
-
-    def transcript_rows(self) -> pa.Table:
-        counts = self.counts
-        lasts = np.cumsum(counts) - 1
-        spans = {"chrom_start": self.starts[lasts - counts + 1], "chrom_end": self.ends[lasts]}
-        return _beside(self.labels, spans | {"exon_count": counts})
-
-    def exon_rows(self) -> pa.Table:
-        counts = self.counts
-        from_left = np.arange(len(self.owner)) - (np.cumsum(counts) - counts)[self.owner]
-        from_right = counts[self.owner] - from_left - 1
-        is_minus = pc.equal(self.labels["strand"], "-").to_numpy()[self.owner]
-        columns = {"exon_number": np.where(is_minus, from_right, from_left) + 1}
-        for edge, values in (("start", self.starts), ("end", self.ends)):
-            columns[f"chrom_{edge}"] = values
-            columns[f"left_{edge}"] = pa.array(np.roll(values, 1), mask=from_left == 0)
-            columns[f"right_{edge}"] = pa.array(np.roll(values, -1), mask=from_right == 0)
-        return _beside(self.labels.select(_IDENTITY).take(self.owner), columns)
+from spliceql.etl.transcripts import IDENTITY, Transcripts
 
 
 def read_annotation(
@@ -85,7 +28,7 @@ def read_annotation(
     threads: int,
 ) -> Transcripts:
     """GTF, GFF3 or genePred, on the genome's contigs and checked against it if there is one."""
-    transcripts = _grouped(path, _exon_lines(path, threads))
+    transcripts = _checked(path, _read(path, threads)).merged()
     transcripts = _without_overlaps(path, transcripts, note)
     transcripts = _on_contigs(path, transcripts, genome, minor_contigs, note)
     transcripts = _stranded(path, transcripts, genome, note)
@@ -95,16 +38,12 @@ def read_annotation(
         assembly.check_introns(path, genome, sample, min_canonical)
         _require_within(path, transcripts.transcript_rows(), genome)
     transcripts = _with_genes(transcripts)
-    order = [(name, "ascending") for name in ("chrom", "chrom_start", *_IDENTITY[1:])]
+    order = [(name, "ascending") for name in ("chrom", "chrom_start", *IDENTITY[1:])]
     return transcripts.take(pc.sort_indices(transcripts.transcript_rows(), order).to_numpy())
 
 
-def _beside(table: pa.Table, columns: dict[str, Any]) -> pa.Table:
-    return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
-
-
-def _exon_lines(path: Path, threads: int) -> pa.Table:
-    """Rows of _LABELS, chrom_start and chrom_end, from the reader that the first record calls for."""
+def _read(path: Path, threads: int) -> Transcripts:
+    """By the reader that the first record calls for."""
     with open_text(path) as file:
         lines = islice(iter(lambda: file.readline(LONGEST_LINE), ""), 100_000)
         remarks = ("#", "track ", "browser ")
@@ -122,29 +61,21 @@ def _exon_lines(path: Path, threads: int) -> pa.Table:
     return read_gff3(path, threads) if is_gff3 else read_gtf(path, threads)
 
 
-def _grouped(path: Path, lines: pa.Table) -> Transcripts:
-    ids = pc.if_else(pc.not_equal(lines["transcript_id"], ""), lines["transcript_id"], None)
-    ids = pc.coalesce(ids, lines["gene_id"])
-    if len(lines) == 0 or ids.null_count:
-        found = "exon lines with no transcript_id or Parent" if len(lines) else "no exon lines"
+def _checked(path: Path, given: Transcripts) -> Transcripts:
+    """With no transcript id, as in some of NCBI's lines, a gene's exons are its transcript."""
+    ids = pc.coalesce(given.labels["transcript_id"], given.labels["gene_id"])
+    if len(ids) == 0 or ids.null_count:
+        found = "exon lines with no transcript_id or Parent" if len(ids) else "no exon lines"
+        raise SpliceqlError(f"{path} has {found}. Use an annotation of transcripts and exons.")
+    for row in np.flatnonzero(
+        (given.starts < 0) | (given.ends <= given.starts) | (given.ends > LONGEST_CONTIG)
+    ):
         raise SpliceqlError(
-            f"{path} has {found}. Use an annotation of transcripts and their exons."
+            f"{path}: an exon of {ids[given.owner[row]]} runs from {given.starts[row] + 1:,} to "
+            f"{given.ends[row]:,}, but must run forwards, between 1 and {LONGEST_CONTIG:,}. "
+            "Correct that line."
         )
-    lines = lines.set_column(lines.column_names.index("transcript_id"), "transcript_id", ids)
-    starts, ends = (
-        lines[name].to_numpy().astype(np.int64) for name in ("chrom_start", "chrom_end")
-    )
-    for row in np.flatnonzero((starts < 0) | (ends <= starts))[:1]:
-        raise SpliceqlError(
-            f"{path}: an exon of {ids[row]} runs from {starts[row] + 1:,} to {ends[row]:,}, but "
-            "must start at 1 or later and not end before it starts. Correct that line."
-        )
-    keys = pc.binary_join_element_wise(*lines.select(_IDENTITY), "\t", null_handling="replace")
-    owner = pc.dictionary_encode(keys.combine_chunks()).indices.to_numpy().astype(np.int64)
-    order = np.argsort(owner << 32 | starts, kind="stable")
-    firsts = order[np.flatnonzero(np.diff(owner[order], prepend=-1))]
-    labels = lines.select(_LABELS).take(firsts).combine_chunks()
-    return Transcripts(labels, owner[order], starts[order], ends[order])
+    return given.labelled("transcript_id", ids)
 
 
 def _without_overlaps(path: Path, given: Transcripts, note: Note) -> Transcripts:
@@ -169,12 +100,7 @@ def _on_contigs(
     contigs = Contigs(genome.lengths if genome else dict.fromkeys(own))
     contigs.tally(path, counts, "transcripts", note)
     chroms = contigs.resolve_all(given.labels["chrom"])
-    return _kept(given.labelled("chrom", chroms), chroms.is_valid())
-
-
-def _kept(given: Transcripts, mask: Any) -> Transcripts:
-    rows = np.flatnonzero(np.asarray(mask))
-    return given if len(rows) == len(given.labels) else given.take(rows)
+    return given.labelled("chrom", chroms).filter(chroms.is_valid())
 
 
 def _stranded(path: Path, given: Transcripts, genome: Genome | None, note: Note) -> Transcripts:
@@ -198,7 +124,7 @@ def _stranded(path: Path, given: Transcripts, genome: Genome | None, note: Note)
         )
     if is_lost.any():
         note(f"{path.name}: skipped {is_lost.sum():,} spliced transcripts of unknown strand.")
-    return _kept(given.labelled("strand", strands), ~is_lost)
+    return given.labelled("strand", strands).filter(~is_lost)
 
 
 def _require_within(path: Path, transcripts: pa.Table, genome: Genome) -> None:
@@ -228,8 +154,7 @@ def _first_of_kin(given: Transcripts) -> pa.Array:
     """For each transcript, the first id among those that shared splice sites link it to."""
     exons = np.flatnonzero(given.continues)
     owners = np.tile(given.owner[exons], 2)
-    strands = pc.binary_join_element_wise(*given.labels.select(["chrom", "strand"]), "")
-    places = pc.dictionary_encode(strands.combine_chunks()).indices.to_numpy().astype(np.int64)
+    _, places = distinct_rows(given.labels.select(["chrom", "strand"]))
     edges = np.concatenate([given.ends[exons] * 2, given.starts[exons + 1] * 2 + 1])
     _, sites = np.unique(places[owners] << 32 | edges, return_inverse=True)
     order = pc.sort_indices(given.labels["transcript_id"]).to_numpy()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 
 from spliceql.errors import SpliceqlError
 from spliceql.etl.text import open_text
+from spliceql.etl.transcripts import LABELS, Transcripts
 
 
 @dataclass
@@ -20,6 +22,7 @@ class _Transcript:
     ends: list[int]
     gene_name: str | None
     gene_id: str | None = None
+    gene_type: None = None
 
 
 def strand_column(cells: list[str]) -> int | None:
@@ -27,8 +30,7 @@ def strand_column(cells: list[str]) -> int | None:
     return next((at for at in (2, 3) if len(cells) >= at + 8 and cells[at] in ("+", "-")), None)
 
 
-def read_genepred(path: Path) -> pa.Table:
-    """One row per exon of each transcript, in the form that `etl.annotation` takes."""
+def read_genepred(path: Path) -> Transcripts:
     with open_text(path) as file:
         transcripts = [
             _transcript(path, number, line)
@@ -37,18 +39,12 @@ def read_genepred(path: Path) -> pa.Table:
         ]
     transcripts.sort(key=lambda t: (t.chrom, t.starts, t.ends, t.strand, t.transcript_id))
     _number_copies(transcripts)
-    rows = np.repeat(np.arange(len(transcripts)), [len(t.starts) for t in transcripts])
-    labels = ("chrom", "strand", "transcript_id", "gene_id", "gene_name")
-    return pa.table(
-        {
-            name: pa.array([getattr(t, name) for t in transcripts], pa.string()).take(rows)
-            for name in labels
-        }
-        | {
-            "gene_type": pa.nulls(len(rows), pa.string()),
-            "chrom_start": pa.array([start for t in transcripts for start in t.starts], pa.int32()),
-            "chrom_end": pa.array([end for t in transcripts for end in t.ends], pa.int32()),
-        }
+    labels = {name: pa.array(map(attrgetter(name), transcripts), pa.string()) for name in LABELS}
+    return Transcripts(
+        pa.table(labels),
+        np.repeat(np.arange(len(transcripts)), [len(t.starts) for t in transcripts]),
+        np.array([start for t in transcripts for start in t.starts]),
+        np.array([end for t in transcripts for end in t.ends]),
     )
 
 

@@ -137,7 +137,7 @@ class Genome:
         return codes
 
     def bases(self, chrom: str, positions: Indices) -> Codes:
-        """Single bases of the forward strand, 0-based and in any order, with N outside the contig."""
+        """Forward-strand bases at 0-based positions in any order, with N outside the contig."""
         codes = np.full(len(positions), N, np.uint8)
         inside = (positions >= 0) & (positions < self.lengths.get(chrom, 0))
         if inside.any():

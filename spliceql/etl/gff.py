@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import unquote
 
 import numpy as np
@@ -11,24 +12,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from spliceql.bases import Indices
 from spliceql.errors import SpliceqlError
+from spliceql.etl.rows import distinct_rows
 from spliceql.etl.text import open_bytes, whole_lines
+from spliceql.etl.transcripts import Transcripts
 
 _COLUMNS = ["chrom", "source", "kind", "start", "end", "score", "strand", "frame", "attributes"]
 _TYPES = dict.fromkeys(["chrom", "kind", "strand", "attributes"], pa.string()) | dict.fromkeys(
-    ["start", "end"], pa.int32()
+    ["start", "end"], pa.int64()
 )
 _NAME_KEYS = ("gene_name", "gene", "ref_gene_name", "gene_symbol")
-_TYPE_KEYS = ("gene_type", "gene_biotype", "biotype")
+_TYPE_KEY = "(?:gene_type|gene_biotype|biotype)"
+
+Parsed = TypeVar("Parsed")
 
 
-def read_gtf(path: Path, threads: int) -> pa.Table:
-    """One row per exon line, in the form that `etl.annotation` takes from every format."""
-    return pa.concat_tables(_parsed_blocks(path, _gtf_exons, threads))
+def read_gtf(path: Path, threads: int) -> Transcripts:
+    return Transcripts.concatenate(_parsed_blocks(path, _gtf_transcripts, threads))
 
 
-def read_gff3(path: Path, threads: int) -> pa.Table:
-    """As `read_gtf`. An exon's parent is its transcript, whose own parent, if any, is its gene."""
+def read_gff3(path: Path, threads: int) -> Transcripts:
+    """An exon's parent is its transcript, whose own parent, if it has one, is its gene."""
     features = pa.concat_tables(_parsed_blocks(path, _gff3_features, threads)).combine_chunks()
     is_exon = pc.equal(features["kind"], "exon")
     exons, parents = features.filter(is_exon), features.filter(pc.invert(is_exon))
@@ -56,20 +61,20 @@ def read_gff3(path: Path, threads: int) -> pa.Table:
         "gene_name": [gene["gene_name"], gene["name"], transcript["gene_name"], exons["gene_name"]],
         "gene_type": [gene["gene_type"], transcript["gene_type"]],
     }
-    return pa.table(
-        {name: exons[name] for name in ("chrom", "strand", "chrom_start", "chrom_end")}
-        | {name: _unescaped(pc.coalesce(*choices)) for name, choices in labels.items()}
-    )
+    columns = {name: _unescaped(pc.coalesce(*choices)) for name, choices in labels.items()}
+    return _transcripts(exons, columns, np.arange(len(exons)), np.arange(len(exons)))
 
 
 def _parsed_blocks(
-    path: Path, parse: Callable[[pa.Table], pa.Table], threads: int
-) -> Iterator[pa.Table]:
+    path: Path, parse: Callable[[pa.Table], Parsed], threads: int
+) -> Iterator[Parsed]:
     """Unpacks on this thread while others parse, with few blocks in memory."""
-    waiting: deque[Future[pa.Table]] = deque()
+    waiting: deque[Future[Parsed]] = deque()
     with open_bytes(path) as file, ThreadPoolExecutor(threads) as pool:
         for block in whole_lines(path, file):
-            lines, has_sequences, _ = block.partition(b"\n##FASTA")
+            lines, has_sequences, _ = (
+                block.partition(b"\n##FASTA") if b"#" in block else (block, b"", b"")
+            )
             if not has_sequences and not lines.endswith(b"\n"):
                 _require_whole(path, lines.rpartition(b"\n")[2])
             waiting.append(pool.submit(lambda text: parse(_columns(path, text)), lines))
@@ -112,31 +117,30 @@ def _columns(path: Path, lines: bytes) -> pa.Table:
     return table.filter(pc.invert(pc.starts_with(table["chrom"], "#"))) if b"#" in lines else table
 
 
-def _spans(lines: pa.Table) -> dict[str, pa.Array]:
-    return {
-        "chrom": lines["chrom"],
-        "strand": lines["strand"],
-        "chrom_start": pc.subtract(lines["start"], pa.scalar(1, pa.int32())),
-        "chrom_end": lines["end"],
+def _transcripts(
+    exons: pa.Table, labels: dict[str, pa.Array], firsts: Indices, owner: Indices
+) -> Transcripts:
+    places = {name: exons[name].take(firsts) for name in ("chrom", "strand")}
+    starts, ends = (exons[name].to_numpy() for name in ("start", "end"))
+    return Transcripts(pa.table(places | labels), owner, starts - 1, ends)
+
+
+def _gtf_transcripts(lines: pa.Table) -> Transcripts:
+    exons = lines.filter(pc.equal(lines["kind"], "exon"))
+    ids = _gtf_attribute(exons["attributes"], "transcript_id")
+    # Other attributes are the same on each line of a transcript, so one line is searched. But
+    # NCBI's stand-ins for a transcript id recur from gene to gene.
+    has_own_id = pc.invert(pc.starts_with(ids, "unknown_transcript")).fill_null(False)
+    keys = pc.if_else(has_own_id, ids, exons["attributes"])
+    firsts, owner = distinct_rows(exons.select(["chrom", "strand"]).append_column("key", keys))
+    once = exons["attributes"].take(firsts)
+    labels = {
+        "transcript_id": ids.take(firsts),
+        "gene_id": _gtf_attribute(once, "gene_id"),
+        "gene_name": _gtf_attribute(once, *_NAME_KEYS),
+        "gene_type": _gtf_attribute(once, _TYPE_KEY),
     }
-
-
-def _gtf_exons(lines: pa.Table) -> pa.Table:
-    lines = lines.filter(pc.equal(lines["kind"], "exon"))
-    attributes = lines["attributes"].combine_chunks()
-    transcript_ids = _gtf_attribute(attributes, "transcript_id")
-    # The rest is the same on each line of a transcript, so one of them is searched. NCBI's
-    # stand-ins for a transcript id recur from gene to gene.
-    is_own = pc.invert(pc.starts_with(transcript_ids, "unknown_transcript"))
-    keys = pc.dictionary_encode(pc.if_else(is_own.fill_null(False), transcript_ids, attributes))
-    _, firsts, which = np.unique(keys.indices.to_numpy(), return_index=True, return_inverse=True)
-    once = attributes.take(firsts)
-    labels = {"gene_id": ("gene_id",), "gene_name": _NAME_KEYS, "gene_type": _TYPE_KEYS}
-    return pa.table(
-        _spans(lines)
-        | {"transcript_id": transcript_ids}
-        | {name: _gtf_attribute(once, *keys).take(which) for name, keys in labels.items()}
-    )
+    return _transcripts(exons, labels, firsts, owner)
 
 
 def _gff3_features(lines: pa.Table) -> pa.Table:
@@ -149,14 +153,12 @@ def _gff3_features(lines: pa.Table) -> pa.Table:
         "transcript_id": ("transcript_id",),
         "gene_id": ("gene_id", "geneID"),
         "gene_name": _NAME_KEYS,
-        "gene_type": _TYPE_KEYS,
+        "gene_type": (_TYPE_KEY,),
     }
-    attributes, pattern = lines["attributes"].combine_chunks(), r"(?:^|; ?){}=(?P<value>[^;]+)"
-    return pa.table(
-        _spans(lines)
-        | {"kind": lines["kind"]}
-        | {name: _attribute(attributes, pattern, keys) for name, keys in labels.items()}
-    )
+    for name, keys in labels.items():
+        values = _attribute(lines["attributes"], r"(?:^|; ?){}=(?P<value>[^;]+)", keys)
+        lines = lines.append_column(name, values)
+    return lines.drop_columns("attributes")
 
 
 def _gtf_attribute(attributes: pa.Array, *keys: str) -> pa.Array:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from spliceql.bases import Indices
 from spliceql.errors import Note, SpliceqlError
+from spliceql.etl.rows import distinct_rows
 from spliceql.etl.tables import Table, header_of, read_batches, read_table
 
 _PLACE = ("chrom", "start", "end", "strand")
@@ -159,8 +160,6 @@ def _exons(chroms: pa.Array, firsts: pa.Array, lasts: pa.Array, strands: pa.Arra
 
 def _distinct(exons: pa.Table, preference: Indices) -> tuple[pa.Table, Indices]:
     """Each exon once, with the `row` that is first in this order; and that row for every row."""
-    texts = [column.cast(pa.string()) for column in exons.take(preference).columns]
-    keys = pc.binary_join_element_wise(*texts, "\t", null_handling="replace").combine_chunks()
-    exon = pc.dictionary_encode(keys).indices.to_numpy()
-    rows = preference[np.unique(exon, return_index=True)[1]]
+    firsts, exon = distinct_rows(exons.take(preference))
+    rows = preference[firsts]
     return exons.take(rows).append_column("row", pa.array(rows)), rows[exon[np.argsort(preference)]]

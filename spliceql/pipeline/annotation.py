@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from spliceql.etl.genome import Genome
 
 
-
 def contigs_of(job: Job) -> "Contigs":
     """For a step that reads `contigs`, with CONTIG_ALIASES among its data."""
     from spliceql.etl.contigs import Contigs

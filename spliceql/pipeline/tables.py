@@ -25,7 +25,8 @@ semi join transcripts on transcripts.chrom = listed.chrom
 _DISTINCT_EVENTS = """
 with best as (
     select *, chrom_start as exon_start, chrom_end as exon_end, event_id(
-        event_type, chrom, strand, chrom_start, chrom_end, other_start, other_end, left_end, right_start
+        event_type, chrom, strand, chrom_start, chrom_end,
+        other_start, other_end, left_end, right_start
     ) as event_id
     from listed
     join (select line, sum(inclusion + exclusion) as reads from counts group by line) using (line)

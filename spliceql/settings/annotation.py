@@ -9,7 +9,7 @@ class Annotation(Section):
     minor_contigs: bool = False
     """Keep the alt, random, patch and decoy contigs of the genome or annotation."""
     min_canonical: float = Field(0.5, ge=0, le=1)
-    """Stop if a smaller share of a file's splice sites reads GT-AG, GC-AG or AT-AC in the genome."""
+    """Stop if a smaller share of a file's splice sites is GT-AG, GC-AG or AT-AC in the genome."""
     min_annotated: float = Field(0.1, ge=0, le=1)
     """With no genome, stop if a smaller share of a table's exons in genes has an annotated edge."""
     locus_margin: int = Field(20_000, ge=0, le=10_000_000)

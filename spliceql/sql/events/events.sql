@@ -4,10 +4,14 @@
 -- order: chrom, chrom_start
 -- stored
 -- any: gene_events, table_events
--- optional: genes
+-- optional: genes, retention_events
 with candidates as (
-    select gene_events.*, genes.gene_name, false as is_listed
-    from gene_events
+    select found.*, genes.gene_name, false as is_listed
+    from (
+        from gene_events
+        union all by name
+        select *, 'retained_intron' as event_type, true as is_strict from retention_events
+    ) as found
     join genes using (gene_id, chrom)
     union all by name
     select distinct
