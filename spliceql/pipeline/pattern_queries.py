@@ -1,14 +1,12 @@
 """A user's query as one side of a pattern search."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+
+import pyarrow as pa
 
 from spliceql.errors import Note, SpliceqlError
-from spliceql.pipeline.patterns import REGIONS, STAND_IN, Members
+from spliceql.pipeline.pattern_members import REGIONS, STAND_IN, Members
 from spliceql.store.job import Job
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 _COLUMNS = (
     "member_id, layout, exon_id, chrom, strand, chrom_start, chrom_end, inner_start, inner_end"
@@ -23,7 +21,7 @@ _MEMBERS_BY = {
 }
 
 
-def members_named(job: Job, result: "pa.Table", side: str, note: Note) -> "pa.Table":
+def members_named(job: Job, result: pa.Table, side: str, note: Note) -> pa.Table:
     """Rows like those of `pattern_sets`, for the events or else the exons that a query gave."""
     job.require("event_members", "exon_spans")
     names = [name.lower() for name in result.column_names]
@@ -57,18 +55,23 @@ def members_named(job: Job, result: "pa.Table", side: str, note: Note) -> "pa.Ta
 
 
 def sets_of(
-    job: Job, named: Mapping[str, "pa.Table"], needs_negatives: bool, note: Note
+    job: Job, named: Mapping[str, pa.Table], needs_negatives: bool, note: Note
 ) -> dict[str, Members]:
     """The sides that come from the project, given `members_named` of those that are queries."""
     job.require("genome", "pattern_regions", "exon_loci")
-    sets = {"positive": _with_regions(job, named["positive"])} if "positive" in named else {}
+    sets = (
+        {"positive": _with_regions(job, named["positive"], "positives", note)}
+        if "positive" in named
+        else {}
+    )
     negatives = named.get("negative")
     if needs_negatives:
         name = sets["positive"].negatives if sets else "constitutive"
         negatives = job.table("from pattern_sets where set_name = ?", [name])
     if negatives is not None:
         positives = named.get("positive", negatives.slice(0, 0))
-        sets["negative"] = _with_regions(job, _apart_from(job, negatives, positives, note))
+        negatives = _apart_from(job, negatives, positives, note)
+        sets["negative"] = _with_regions(job, negatives, "negatives", note)
     return sets
 
 
@@ -85,7 +88,7 @@ def regions_of(sets: Mapping[str, Members], asked: str | None) -> Sequence[str]:
     return REGIONS[layout] if len(sets) == 2 and not asked else [asked or STAND_IN[layout]]
 
 
-def _apart_from(job: Job, negatives: "pa.Table", positives: "pa.Table", note: Note) -> "pa.Table":
+def _apart_from(job: Job, negatives: pa.Table, positives: pa.Table, note: Note) -> pa.Table:
     """The negatives that are not also positives."""
     kept = job.table("from n anti join p using (member_id)", n=negatives, p=positives)
     if not len(kept):
@@ -98,6 +101,8 @@ def _apart_from(job: Job, negatives: "pa.Table", positives: "pa.Table", note: No
     return kept
 
 
-def _with_regions(job: Job, members: "pa.Table") -> Members:
+def _with_regions(job: Job, members: pa.Table, name: str, note: Note) -> Members:
     regions = job.apply(["pattern_regions"], "from pattern_regions", pattern_sets=members)
-    return Members(job, members, regions)
+    if not (found := Members(job, members, regions, name, note)):
+        raise SpliceqlError(f"The genome is all N at each of the {name}. Choose others.")
+    return found

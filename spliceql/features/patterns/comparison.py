@@ -141,10 +141,8 @@ class _Comparison:
             yield rows[c] | place | {"is_significant": self._is_significant(c)}
 
     def _merit(self, found: Candidate) -> tuple[Any, ...]:
-        is_significant = self._is_significant(found)
         return (
-            not is_significant,
-            not is_significant and found.chosen_by == "paper",
+            not self._is_significant(found),
             np.inf if found.evidence is None else -found.evidence,
             -found.sign * found.contrast,
             found.cost,

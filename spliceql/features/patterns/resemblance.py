@@ -24,23 +24,26 @@ class KnownMotifs:
             for column, letter in zip(row, word, strict=False):
                 column *= _MISFIT
                 column[BASES_OF[letter]] += (1 - _MISFIT) / len(BASES_OF[letter])
-        self.shares = shares
-        self.own_bits = _bits(shares, shares)
+        self.shares = np.ascontiguousarray(shares.T)
+        self.own_bits = _own_bits(shares)
 
     def like(self, logo: NDArray[np.float64]) -> list[str]:
         """Factors, nearest first, whose motif holds most of this logo or lies mostly in it.
 
         An ungapped alignment scores log2 of how much likelier than by chance the two agree.
         """
+        agreement = np.log2(N * np.einsum("ib,bjm->ijm", logo, self.shares))
         width = self.shares.shape[1]
-        padded = np.pad(logo, ((width - 1, width - 1), (0, 0)), constant_values=1 / N)
-        shifts = np.lib.stride_tricks.sliding_window_view(padded, (width, N))
-        bits = _bits(shifts, self.shares).max(0)
-        needed = _LEAST_SHARE * np.minimum(self.own_bits, _bits(logo, logo))
+        by_shift = np.zeros((len(logo) + width - 1, len(self.factors)))
+        for shift, row in enumerate(agreement[::-1]):
+            by_shift[shift : shift + width] += row
+        bits = by_shift.max(0)
+        needed = _LEAST_SHARE * np.minimum(self.own_bits, _own_bits(logo))
         alike = np.flatnonzero(bits >= np.maximum(needed, _LEAST_BITS))
         alike = alike[np.lexsort((self.own_bits[alike].round(6), -bits[alike].round(6)))]
         return list(dict.fromkeys(self.factors[i] for i in alike))[:_MOST_FACTORS]
 
 
-def _bits(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.log2(N * np.einsum("...b,...b->...", first, second)).sum(-1)
+def _own_bits(shares: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The score of an alignment with itself."""
+    return np.log2(N * (shares**2).sum(-1)).sum(-1)

@@ -33,12 +33,14 @@ def matched_p_value(positives: NDArray[Any], negatives: NDArray[Any]) -> float:
     counts = np.hstack([positives, negatives]).astype(np.int64)
     if positives.shape[1] > 1:
         counts = counts.max() - counts[:, ::-1]
-    counts -= counts.min(1, keepdims=True)
-    observed = counts[:, 0].sum()
-    ordered = np.sort(counts, axis=1)
-    rows = ordered.view(f"V{ordered[0].nbytes}")
-    _, first, copies = np.unique(rows, return_index=True, return_counts=True)
-    draws = (np.bincount(row) / len(row) for row in ordered[first])
+    if counts.max() <= 1:  # a set is then known by its sum, which is much quicker to tally
+        size, tally = counts.shape[1], np.bincount(counts.sum(1))
+        kinds = np.flatnonzero(tally)
+        rows, copies = (np.arange(size) < kinds[:, None]).astype(np.int64), tally[kinds]
+    else:
+        rows, copies = np.unique(np.sort(counts, axis=1), axis=0, return_counts=True)
+    observed = counts[:, 0].sum() - rows.min(1) @ copies
+    draws = (np.bincount(row - row.min()) / len(row) for row in rows)
     chances = reduce(_add, map(_repeat, draws, copies))
     return float(np.clip(chances[observed:].sum(), SMALLEST_P, 1))
 
