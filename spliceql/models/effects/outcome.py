@@ -41,12 +41,15 @@ class Effects:
     risk_slope: Reals
     """With a measured level, those log odds are intercept + slope * firmness."""
 
+    def starting_level(self, measured: Reals | None = None) -> Reals:
+        """The measured level; where there is none, or it is NaN, the predicted one."""
+        if measured is None:
+            return self.level
+        return np.where(np.isnan(measured), self.level, measured)
+
     def delta_psi(self, measured: Reals | None = None) -> Reals:
-        """At the measured levels; where there is none, or it is NaN, at the predicted ones."""
-        level = (
-            self.level if measured is None else np.where(np.isnan(measured), self.level, measured)
-        )
-        level, growth = np.clip(level, LOWEST, HIGHEST), np.expm1(self.change)
+        level = np.clip(self.starting_level(measured), LOWEST, HIGHEST)
+        growth = np.expm1(self.change)
         return level * (1 - level) * growth / (1 + level * growth)
 
     def p_disrupt(self, measured: Reals | None = None) -> Reals:
