@@ -30,6 +30,7 @@ STATUSES = {
     "far_from_exons": "not within reach of an exon",
 }
 """An allele gets the first that applies."""
+_FURTHEST_SLIDE = 1024
 
 
 def sequences_of(column: Any) -> Sequences:
@@ -144,12 +145,13 @@ class Locator:
     ) -> Indices:
         """How far left each indel of codes[first:first + length] can go, and be the same allele."""
         slides, moving = np.zeros(len(start), np.int64), np.arange(len(start))
-        for step in range(1, self._longest + 1):
-            last = codes[first[moving] + -step % length[moving]]
-            moving = moving[self._bases(contig[moving], start[moving] - step) == last]
-            if not len(moving):
-                break
-            slides[moving] = step
+        for steps in np.split(np.arange(1, _FURTHEST_SLIDE + 1), [4, 16, 64, 256]):
+            places = (start[moving, None] - steps).ravel()
+            before = self._bases(np.repeat(contig[moving], len(steps)), places)
+            repeated = codes[first[moving, None] + -steps % length[moving, None]]
+            same = np.logical_and.accumulate(before.reshape(repeated.shape) == repeated, axis=1)
+            slides[moving] += same.sum(axis=1)
+            moving = moving[same[:, -1]]
         return slides
 
     def _bases(self, contig: Indices, positions: Indices) -> Codes:
