@@ -5,33 +5,33 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spliceql.data import FOLDER, MAXENT
-from spliceql.pipeline.annotation import CONTIG_ALIASES, genome_of
+from spliceql.data import CONTIG_ALIASES, FOLDER
+from spliceql.pipeline import feature_source, networks
+from spliceql.pipeline.annotation import genome_of
 from spliceql.settings.variants import Variants
 from spliceql.store.job import Job
 from spliceql.store.step import Outputs, Step, step
 
 if TYPE_CHECKING:
+    import numpy as np
     import pyarrow as pa
 
     from spliceql.bases import Indices
     from spliceql.etl.genome import Genome
+    from spliceql.features.changes import Changes
     from spliceql.features.placement import Located, Locator
     from spliceql.features.screening import Screen
 
-PLACING = ("genome", "exon_spans")
-"""What it takes to give a variant its status."""
-READS = PLACING
-OPTIONAL: tuple[str, ...] = ()
-SETTINGS = ("variants",)
-DATA = (CONTIG_ALIASES, FOLDER / "effects.npz", MAXENT)
+PLACING = ("genome", "exon_spans", "exon_genes")
+"""What it takes to give a variant its status and its exons."""
 
 BATCH = 16_384
 """Variants that are worth one task."""
 _BATCH_BASES = 1 << 24
 _EXONS = """
-    select exon_id, chrom, chrom_start, chrom_end, strand, is_internal or is_listed as is_scored
+    select *, is_internal or is_listed as is_scored
     from exon_spans
+    left join (select exon_id, gene_id, gene_name from exon_genes where is_primary) using (exon_id)
     order by chrom, chrom_start, chrom_end, strand
 """
 
@@ -40,12 +40,14 @@ def scoring_step(
     *outputs: str, reads: tuple[str, ...], settings: tuple[str, ...] = ()
 ) -> Callable[[Callable[[Job], Outputs]], Step]:
     """Declare a step that uses a Scorer, with whatever else it reads."""
+    for_p_high = [name for name in (*feature_source.READS, *networks.READS) if name not in PLACING]
     return step(
         *outputs,
-        reads=(*reads, *READS),
-        optional=OPTIONAL,
-        settings=(*settings, *SETTINGS),
-        data=DATA,
+        reads=(*reads, *PLACING, "exon_tissues", *for_p_high),
+        optional=(*for_p_high, *feature_source.APPLIES),
+        applies=feature_source.APPLIES,
+        settings=(*settings, "variants", *feature_source.SETTINGS),
+        data=(CONTIG_ALIASES, FOLDER / "effects.npz", *feature_source.DATA),
     )
 
 
@@ -56,6 +58,7 @@ class Scorer:
         job.require(*PLACING)
         self.job = job
         self.settings = Variants.of(job.settings)
+        self._features = feature_source.FeatureSource(job)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scorer, (self.job,)
@@ -140,8 +143,31 @@ class Scorer:
         overlap = alternate.flags & EDITS_OVERLAP > 0
         columns = {name: pa.array(values, mask=overlap) for name, values in vars(effects).items()}
         columns["status"] = pa.array([SCORED, OVERLAPPING]).take(overlap.astype(np.int8))
-        columns["p_high_ref"] = columns["p_high_alt"] = pa.nulls(len(overlap))
+        columns["p_high_ref"], columns["p_high_alt"] = self._p_high(changes, overlap)
         return pa.table(columns).select(_schema().names).cast(_schema())
+
+    def _p_high(self, changes: "Changes", unknown: "np.ndarray") -> "list[pa.Array]":
+        """For each allele without and with its edits, a list by tissue."""
+        import numpy as np
+        import pyarrow as pa
+
+        if not self._predictor or not self._predictor.tissues:
+            return [pa.nulls(len(unknown))] * 2
+        exon_ids = changes.exons["exon_id"].to_numpy()
+        reference, alternate = self._features.alleles(exon_ids, changes.source, changes.edits)
+        before = self._predictor.p_high(exon_ids, reference, self.tissues)[changes.source]
+        after = self._predictor.p_high(exon_ids[changes.source], alternate, self.tissues)
+        after[unknown] = np.nan
+        return [
+            pa.FixedSizeListArray.from_arrays(
+                pa.array(p.ravel(), mask=np.isnan(p).ravel()), p.shape[1]
+            )
+            for p in (before, after)
+        ]
+
+    @cached_property
+    def _predictor(self) -> networks.Predictor | None:
+        return networks.Predictor(self.job, self._features) if self.settings.p_high else None
 
 
 def _schema() -> "pa.Schema":

@@ -1,7 +1,7 @@
 """Variants: their statuses, and their effects on exons."""
 
+from spliceql.data import CONTIG_ALIASES
 from spliceql.pipeline import scorer
-from spliceql.pipeline.annotation import CONTIG_ALIASES
 from spliceql.pipeline.scorer import Scorer
 from spliceql.store.job import Job
 from spliceql.store.step import Outputs, step
@@ -19,7 +19,7 @@ _DISTINCT = """
     "variants",
     inputs=("variants",),
     reads=scorer.PLACING,
-    settings=scorer.SETTINGS,
+    settings=("variants",),
     data=(CONTIG_ALIASES,),
 )
 def variants(job: Job) -> Outputs:

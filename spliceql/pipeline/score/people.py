@@ -155,10 +155,8 @@ def _described(effects: pa.Table, members: pa.Table) -> pa.Table:
     bounds = offsets_of(np.bincount(members["group"].to_numpy()))
     parts = (members[name].cast(pa.string()) for name in ("chrom", "pos", "ref", "alt"))
     ids = pc.binary_join_element_wise(*parts, ":").combine_chunks()
-    leading = members.take(bounds[:-1]).select(
-        ["chrom", "pos", "ref", "alt", "id", "region", "distance"]
-    )
-    for name in leading.column_names:
+    leading = members.take(bounds[:-1])
+    for name in set(leading.column_names) - set(effects.column_names) - {"row"}:
         effects = effects.append_column(name, leading[name])
     listed = pc.binary_join(pa.ListArray.from_arrays(bounds, ids), ",")
     return effects.rename_columns({"group": "row"}).append_column("variant_ids", listed)

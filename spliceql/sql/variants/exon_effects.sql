@@ -10,6 +10,8 @@ create table exon_effects (
     alt text,
     id text,  -- the VCF's ID field, such as an rsID
     exon_id text,
+    gene_id text,
+    gene_name text,
     region text,  -- exon, or the intron up or down from it
     distance integer,  -- from the exon's nearer edge; the base on either side of an edge is 1
     change float,  -- in the logit of inclusion, alternate minus reference; the same in every tissue
