@@ -105,7 +105,7 @@ def conservation_profiles(
         places += offsets_of(regions.edges[:, -1])[:-1, None]
         values = regions.values(track).take(places, mode="clip")
         counts &= ~np.isnan(values)
-        values = np.where(counts, values, 0)
+        values = np.where(counts, values, 0).astype(float)
         powers = counts.astype(np.float32), values, values * values
         totals = totals + np.stack([members @ power for power in powers])
     class_id, index = np.nonzero(totals[0])

@@ -1,7 +1,7 @@
 """From the regions around exons to their features: sites, conservation and motif scores."""
 
 from spliceql.data import MAXENT
-from spliceql.pipeline import motifs
+from spliceql.pipeline import motifs, profiles
 from spliceql.pipeline.annotation import CONTIG_ALIASES, contigs_of, genome_of
 from spliceql.pipeline.feature_source import APPLIES, BLOCK, OPTIONAL, FeatureSource
 from spliceql.store.job import Job
@@ -197,6 +197,5 @@ def exon_features(job: Job) -> Outputs:
         job.note(f"No factor's expression is known in {', '.join(neutral)}, so T is neutral there.")
 
 
-STEPS: list[Step] = [
-    splice_sites, conservation, *motifs.STEPS, region_hits, feature_vectors, exon_features
-]  # fmt: skip
+STEPS: list[Step] = [splice_sites, conservation, region_hits, feature_vectors, exon_features]
+STEPS += [*motifs.STEPS, *profiles.STEPS]

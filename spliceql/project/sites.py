@@ -56,9 +56,9 @@ def _scored(column: "pa.Array") -> "pa.RecordBatch":
     import numpy as np
     import pyarrow as pa
 
-    from spliceql.bases import Sequences
     from spliceql.features.maxent import DONOR_LENGTH, acceptor_scores, donor_scores
+    from spliceql.features.placement import sequences_of
 
-    sites = Sequences.from_strings(column.to_pylist())
+    sites = sequences_of(column)
     scores = np.where(sites.lengths == DONOR_LENGTH, donor_scores(sites), acceptor_scores(sites))
     return pa.record_batch({"sequence": column, "score": pa.array(scores, from_pandas=True)})

@@ -4,7 +4,13 @@ import spliceql
 from tests.features import naive
 from tests.features.world import World, records
 
-RELATIONS = ("exon_features", "motif_hits", "motif_scores", "motif_groups")
+RELATIONS = (
+    "exon_features",
+    "motif_hits",
+    "motif_scores",
+    "motif_profiles",
+    "conservation_profiles",
+)
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from statistics import fmean
 
 import numpy as np
@@ -113,20 +113,22 @@ class Exon:
         new = [replace(old[min(i, ref_length - 1)], letter=x) for i, x in enumerate(alt)]
         return replace(self, bases=self.bases[:first] + new + self.bases[first + ref_length :])
 
+    @cached_property
     def oriented(self):
         if self.strand == "+":
             return self.bases
         return [replace(base, letter=reverse_complement(base.letter)) for base in self.bases[::-1]]
 
+    @cached_property
     def cuts(self):
         """In `oriented`: the upstream intron's start, the exon's start and end, the other's end."""
-        regions = [base.region for base in self.oriented()]
+        regions = [base.region for base in self.oriented]
         start = regions.index("exon")
         return 20, start, start + regions.count("exon"), len(regions) - 20
 
     def measures(self):
-        text = "".join(base.letter for base in self.oriented())
-        first, start, end, last = self.cuts()
+        text = "".join(base.letter for base in self.oriented)
+        first, start, end, last = self.cuts
         return [
             acceptor(text[start - 20 : start + 3]),
             donor(text[end - 3 : end + 6]),
@@ -140,14 +142,14 @@ class Exon:
 
     def scanned(self, region):
         """The region's bases outside every splice-site window, by their place in `oriented`."""
-        first, start, end, last = self.cuts()
+        first, start, end, last = self.cuts
         if region == "exon":
             windows = {*range(start, start + 3), *range(end - 3, end)}
         else:
             windows = {*range(start - 20, start), *range(end, end + 6)}
             windows |= set(range(first, first + 6) if self.has_neighbour[0] else ())
             windows |= set(range(last - 20, last) if self.has_neighbour[1] else ())
-        bases = enumerate(self.oriented())
+        bases = enumerate(self.oriented)
         return {i: base for i, base in bases if base.region == region and i not in windows}
 
     def hits(self, region, motifs):
