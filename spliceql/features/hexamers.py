@@ -64,45 +64,55 @@ class Words:
 
 
 @dataclass(frozen=True)
-class Batch:
-    """Whole loci of exons in their flanks."""
+class Loci:
+    """A batch of exons in their flanks, which holds every exon of each of its loci."""
 
     alleles: Alleles
-    loci: Indices
-    """Numbered from 0 within the batch."""
+    before: Sequences
+    after: Sequences
+    """The nearest bases of the neighbouring exons; none where there is no neighbour."""
+    numbers: Indices
+    """Of each exon's locus, from 0."""
     teaches: NDArray[np.bool_]
-    """Which are internal exons of the annotation."""
+    """Which exons are internal exons of the annotation."""
+
+
+@dataclass(frozen=True)
+class Hexamers:
+    """A batch's words, which take far more memory than its bases."""
+
+    loci: Loci
 
     @cached_property
     def stretches(self) -> list[tuple[int, Words]]:
         """The exon comes first. Flanks keep clear of the sites, and the background far from them."""
-        start, end = self.alleles.exon_start, self.alleles.exon_end
+        start, end = self.loci.alleles.exon_start, self.loci.alleles.exon_end
         flanks = [
             (UP, start - 80, 60),
             (DOWN, end + 10, 70),
             (BACKGROUND, start - FLANK, 100),
             (BACKGROUND, end + FLANK - 100, 100),
         ]
-        return [(EXON, Words(exons_of(self.alleles)))] + [
+        return [(EXON, Words(exons_of(self.loci.alleles)))] + [
             (
                 kind,
-                Words(Sequences(window(self.alleles, at, n).ravel(), n * np.arange(len(at) + 1))),
+                Words(Sequences(window(self.loci.alleles, at, n).ravel(), n * np.arange(len(at) + 1))),
             )
             for kind, at, n in flanks
         ]
 
     def counts(self, by_locus: bool = False) -> NDArray[np.int64]:
         """Hexamers by locus (or all as one), kind and word."""
-        loci = self.loci if by_locus else np.zeros_like(self.loci)
+        loci = self.loci.numbers * by_locus
         cells = [
             ((loci[words.owners] * KINDS + kind) * (WORDS + 1) + words.numbers)[
-                self.teaches[words.owners]
+                self.loci.teaches[words.owners]
             ]
             for kind, words in self.stretches
         ]
         # No CDS is needed: an exon with just one frame free of stops is taken to be read in it.
         exons = self.stretches[0][1]
-        coding = self.teaches & ((exons.stops == 0).sum(axis=1) == 1)
+        coding = self.loci.teaches & ((exons.stops == 0).sum(axis=1) == 1)
         kinds = CODING + (exons.positions - exons.stops.argmin(axis=1)[exons.owners]) % 3
         in_frame = (loci[exons.owners] * KINDS + kinds) * (WORDS + 1) + exons.numbers
         cells.append(in_frame[coding[exons.owners]])
@@ -111,8 +121,9 @@ class Batch:
         counts[..., WORDS] = 0
         return counts
 
-    def scores(self, totals: NDArray[np.int64], before: Sequences, after: Sequences) -> Columns:
-        """From the `counts` of all batches, and the nearest bases of the neighbouring exons."""
+    def scores(self, totals: NDArray[np.int64]) -> Columns:
+        """From the summed `counts` of all batches."""
+        before, after = self.loci.before, self.loci.after
         effects = log_ratios(totals - self.counts(by_locus=True))
         exons = self.stretches[0][1]
         lengths = exons.sequences.lengths
@@ -144,7 +155,7 @@ class Batch:
         }
 
     def _sums(self, effects: NDArray[np.float32], kind: int, words: Words) -> NDArray[np.float64]:
-        cells = (self.loci * KINDS + kind)[words.owners] * (WORDS + 1) + words.numbers
+        cells = (self.loci.numbers * KINDS + kind)[words.owners] * (WORDS + 1) + words.numbers
         return words.by_frame(effects.take(cells))
 
     def _coding(self, effects: NDArray[np.float32], words: Words) -> NDArray[np.float64]:

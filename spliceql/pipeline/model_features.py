@@ -1,7 +1,6 @@
 """The features that only the inclusion models use: sequence signals, and the user's own."""
 
 import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spliceql.data import MAXENT
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from spliceql.etl.genome import Genome
-    from spliceql.features.hexamers import Batch
+    from spliceql.features.hexamers import Loci
 
 LOCI_PER_BATCH = 64
 _NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|FLOAT|DOUBLE|BOOLEAN|DECIMAL\(.*\)")
@@ -27,7 +26,7 @@ _NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|FLOAT|DOUBLE|BOOLEAN|
 def exon_signals(job: Job) -> Outputs:
     import numpy as np
 
-    from spliceql.features.hexamers import NEIGHBOUR
+    from spliceql.features.hexamers import FLANK, NEIGHBOUR, Hexamers
     from spliceql.features.signals import signals
 
     exons = job.table(
@@ -41,7 +40,8 @@ def exon_signals(job: Job) -> Outputs:
             group by locus_id
         )
         select
-            exon_id, chrom, chrom_start, chrom_end, strand, is_internal, locus,
+            exon_id, chrom, strand, is_internal, locus,
+            chrom_start - {FLANK} as own_from, chrom_end + {FLANK} as own_to,
             {_nearest_bases("upstream", "+", NEIGHBOUR)},
             {_nearest_bases("downstream", "-", NEIGHBOUR)}
         from exon_spans
@@ -53,13 +53,14 @@ def exon_signals(job: Job) -> Outputs:
         """
     )
     genome = genome_of(job)
-    totals = np.asarray(sum(batch.counts() for _, batch in _batches(exons, genome)))
-    for rows, batch in _batches(exons, genome):
-        before, after = (
-            genome.windows(rows["chrom"], rows[f"{side}_from"], rows[f"{side}_to"], rows["strand"])
-            for side in ("upstream", "downstream")
-        )
-        columns = signals(batch.alleles) | batch.scores(totals, before, after)
+    _, firsts, sizes = np.unique(
+        np.asarray(exons["locus"]) // LOCI_PER_BATCH, return_index=True, return_counts=True
+    )
+    slices = [exons.slice(first, size) for first, size in zip(firsts, sizes, strict=True)]
+    batches = [_batch(rows, genome) for rows in slices]
+    totals = np.asarray(sum(Hexamers(batch).counts() for batch in batches))
+    for rows, batch in zip(slices, batches, strict=True):
+        columns = signals(batch.alleles) | Hexamers(batch).scores(totals)
         yield "exon_signals", with_nulls({"exon_id": rows["exon_id"], **columns})
 
 
@@ -72,20 +73,24 @@ def _nearest_bases(side: str, left_on: str, most: int) -> str:
     )
 
 
-def _batches(exons: "pa.Table", genome: "Genome") -> "Iterator[tuple[pa.Table, Batch]]":
+def _batch(exons: "pa.Table", genome: "Genome") -> "Loci":
+    """The exons and their neighbours are fetched together, since they lie together."""
     import numpy as np
+    import pyarrow as pa
 
     from spliceql.features.alleles import Alleles
-    from spliceql.features.hexamers import FLANK, Batch
+    from spliceql.features.hexamers import FLANK, Loci
 
-    groups, loci = np.divmod(np.asarray(exons["locus"]), LOCI_PER_BATCH)
-    _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
-    for first, size in zip(firsts, sizes, strict=True):
-        rows = exons.slice(first, size)
-        starts, ends = (np.asarray(rows[name], np.int64) for name in ("chrom_start", "chrom_end"))
-        bases = genome.windows(rows["chrom"], starts - FLANK, ends + FLANK, rows["strand"])
-        alleles = Alleles(bases, np.full(size, FLANK), bases.lengths - FLANK)
-        yield rows, Batch(alleles, loci[first : first + size], np.asarray(rows["is_internal"]))
+    starts, ends = (
+        np.concatenate([exons[f"{part}_{edge}"] for part in ("own", "upstream", "downstream")])
+        for edge in ("from", "to")
+    )
+    thrice = pa.concat_tables([exons] * 3)
+    bases = genome.windows(thrice["chrom"], starts, ends, thrice["strand"])
+    own, before, after = map(bases.take, np.arange(len(bases)).reshape(3, -1))
+    alleles = Alleles(own, np.full(len(own), FLANK), own.lengths - FLANK)
+    loci = np.asarray(exons["locus"]) % LOCI_PER_BATCH
+    return Loci(alleles, before, after, loci, np.asarray(exons["is_internal"]))
 
 
 def with_nulls(columns: dict[str, object]) -> "pa.Table":

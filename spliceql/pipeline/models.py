@@ -17,7 +17,8 @@ COMPARED = """
 select key
 from unnest([
     'bayes10', 'svm', 'tree', 'bayes1_loose', 'bayes10_loose', 'svm_loose', 'tree_loose',
-    'bayes1_random', 'bayes1_tomek', 'bayes1_unsampled', 'bayes1_mdl', 'bayes1_plain'
+    'bayes1_random', 'bayes1_tomek', 'bayes1_unsampled', 'bayes1_mdl', 'bayes1_plain',
+    'bayes1_signals'
 ]) as variants (key)
 where key not in (
     'bayes1_' || setting('models.sampling'), 'bayes1_' || setting('models.discretisation')
@@ -32,7 +33,7 @@ def bayes1(job: Job) -> Outputs:
     yield "bayes1_networks", networks
 
 
-@step("compared_results", "compared_networks", reads=READS, each=COMPARED, by="model", **COMMON)
+@step("compared_results", "compared_networks", reads=(*READS, "exon_signals"), each=COMPARED, by="model", **COMMON)
 def compared(job: Job) -> Outputs:
     settings = Models.of(job.settings)
     most = min(settings.max_exons, settings.max_compared_exons)
@@ -51,7 +52,8 @@ def _fit_tissues(job: Job, model: str, settings: Models) -> "tuple[pa.Table, pa.
     from spliceql.pipeline.model_inputs import load_features, load_study
 
     exon_ids, study = load_study(job)
-    features = load_features(job, exon_ids, study.tissues, signals=False, signed=True)
+    signals = model.endswith("_signals")
+    features = load_features(job, exon_ids, study.tissues, signals=signals, signed=True)
     fits = list(fit_tissues(model, study, features, settings))
     nodes = [row | node for row, network in fits if network for node in network.rows()]
     results = [row for row, _ in fits]
