@@ -1,6 +1,10 @@
 """Scoring a million variants on the real study's exons, beside bcftools and MMSplice.
 
-MMSPLICE_PYTHON names the Python of an environment that has MMSplice.
+MMSPLICE_PYTHON names the Python of an environment that has MMSplice:
+
+    pip install tensorflow-cpu==2.15.1 'numpy<2' 'setuptools<80' kipoiseq 'pyranges<0.0.126' \\
+        scipy tqdm click cyvcf2 scikit-learn
+    pip install --no-deps mmsplice==2.4.0
 """
 
 import os
@@ -60,7 +64,7 @@ def score_sequences(bench: Bench, inputs: Path, out: Path) -> None:
     bench.say(f"{rate:,.0f} pairs per CPU second")
     if python := os.environ.get("MMSPLICE_PYTHON"):
         rows = bench.size(40_000)
-        script = ROOT / "benchmarks" / "peers" / "run_mmsplice.py"
+        script = ROOT / "benchmarks" / "mmsplice_peer.py"
         peer = bench.time(f"MMSplice, {rows:,} of those rows", python, script, inputs / "sequences.tsv", rows)
         bench.say(f"{rows / peer.cpu:,.0f} pairs per CPU second; spliceql does {rate * peer.cpu / rows:.0f} times as many")
     else:

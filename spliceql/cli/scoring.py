@@ -1,5 +1,6 @@
 """score and explain."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,13 @@ from spliceql.cli.common import FormatOption, Jobs, Output, Scheduler, Snapshot,
 from spliceql.errors import SpliceqlError
 
 commands = typer.Typer()
+
+_PLACES = {
+    "exon": "at base {} from its nearer edge",
+    "up": "at -{} in the intron before it",
+    "down": "at +{} in the intron after it",
+}
+_BY_TISSUE = ["tissue", "ref_psi", "is_measured", "delta_psi", "p_disrupt", "p_high_ref", "p_high_alt"]
 
 
 @commands.command()
@@ -77,3 +85,42 @@ def score(
     else:
         with study.scores(given, haplotypes=haplotypes, unscored=unscored, **options) as rows:
             output.write(rows, file, form)
+
+
+@commands.command()
+def explain(
+    context: typer.Context,
+    variant: Annotated[
+        str, typer.Argument(help="chrom:pos:ref:alt, or an rsID of the variants or the panel.")
+    ],
+    snapshot: Snapshot = None,
+) -> None:
+    """Show the sites and motifs that a variant changes, and its effect in each tissue."""
+    found = project(context, snapshot).explain(variant)
+    for variant_id, reason in found.unscored.items():
+        print(f"{variant_id} is not scored: {reason}.")
+    by_exon = found.effects.groupby(["variant_id", "exon_id"], sort=False)
+    for number, (key, effects) in enumerate(by_exon):
+        causes = found.causes[(found.causes[["variant_id", "exon_id"]] == key).all(axis=1)]
+        print("\n" * bool(number) + _headline(effects.iloc[0].dropna()), end="\n\n")
+        if len(causes):
+            _print_columns(causes.drop(columns=["variant_id", "exon_id"]))
+        else:
+            print("Nothing that the model reads has changed.")
+        print()
+        _print_columns(effects[_BY_TISSUE].dropna(axis=1, how="all"))
+
+
+def _headline(row: Any) -> str:
+    rsid = f" ({row['id']})" if "id" in row else ""
+    gene = f"{row['gene_name']} " if "gene_name" in row else ""
+    return (
+        f"{row['variant_id']}{rsid}: {gene}exon {row['exon_id']}, "
+        f"{_PLACES[row['region']].format(row['distance'])}.\n"
+        f"The logit of inclusion changes by {row['delta_logit']:+.2f}."
+    )
+
+
+def _print_columns(table: Any) -> None:
+    shown = table.round(3).astype(object).where(table.notna(), None)
+    output.print_table(list(table.columns), shown.to_numpy().tolist(), sys.stdout, None)

@@ -90,10 +90,6 @@ class Scorer:
 
         return Screen(path, lengths, self.locator, self.settings.mismatch_share)
 
-    def check_assembly(self, path: Path, variants: "pa.Table") -> None:
-        """Stop if many REF alleles of these variants from a file differ from the genome."""
-        self.screen(path, {}).locate(variants)
-
     def locate(self, variants: "pa.Table") -> "Located":
         return self.locator.locate(variants)
 

@@ -13,15 +13,10 @@ from spliceql.errors import Note
 from spliceql.etl.vcf import Chunk, Vcf
 from spliceql.etl.vcf_writer import InfoKey, write_vcf
 from spliceql.features.placement import SCORED, Located
-from spliceql.pipeline.score.tissues import Spread, rows_between
+from spliceql.pipeline.score.tissues import EFFECT_ROWS, Spread, rows_between
 from spliceql.pipeline.scorer import Scorer
 from spliceql.store.executor import Workers
 
-_ROWS = """
-    select variant_id(chrom, pos, ref, alt) as variant_id, * exclude (row)
-    from {}
-    order by row, exon_id, tissue
-"""
 _EVERY_ALLELE = f"""(
     select *, '{SCORED}' as status from spread
     union all by name
@@ -76,7 +71,7 @@ class Run:
 
     def tables(self, unscored: bool) -> Iterator[pa.Table]:
         """Rows of variant_effects in the file's order; the first table is empty."""
-        query = _ROWS.format(_EVERY_ALLELE if unscored else "spread")
+        query = EFFECT_ROWS.format(_EVERY_ALLELE if unscored else "spread")
         nothing = self.scorer.locate(no_variants())
         alleles = _numbered(nothing.variants)
         yield self.spread.select(query, self.scorer.effects(nothing.pairs), alleles=alleles)

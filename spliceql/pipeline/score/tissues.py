@@ -15,6 +15,11 @@ from spliceql.store.quoting import literal, with_tables
 
 ROWS = 1 << 18
 """About the most rows that are held at once."""
+EFFECT_ROWS = """
+    select variant_id(chrom, pos, ref, alt) as variant_id, * exclude (row)
+    from {}
+    order by row, exon_id, tissue
+"""
 
 
 class Spread:
