@@ -30,7 +30,6 @@ STATUSES = {
     "far_from_exons": "not within reach of an exon",
 }
 """An allele gets the first that applies."""
-_EXON_COLUMNS = ["exon_id", "gene_id", "gene_name", "chrom_start", "chrom_end", "strand"]
 _FURTHEST_SLIDE = 1024
 
 
@@ -77,7 +76,7 @@ class Located:
 
 class Locator:
     def __init__(self, genome: Genome, exons: pa.Table, reach: int, longest: int) -> None:
-        """`exons` has the columns that pairs take from it, and `chrom` and `is_scored`."""
+        """`exons` has chrom, chrom_start, chrom_end, strand, is_scored and any that name it."""
         self.genome, self.contigs = genome, Contigs(genome.lengths)
         self._longest = longest
         self._names = pa.array(list(genome.lengths))
@@ -88,7 +87,7 @@ class Locator:
         self._order = np.argsort(starts, kind="stable")
         self._spans = _Spans(starts[self._order], ends[self._order])
         self._is_scored = exons["is_scored"].to_numpy()
-        self._exons = exons.select(_EXON_COLUMNS)
+        self._exons = exons.drop_columns(["chrom", "is_scored"])
 
     def _numbers(self, chroms: Any) -> Indices:
         """The contigs' numbers; -1 for an unknown one."""

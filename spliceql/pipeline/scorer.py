@@ -29,7 +29,9 @@ BATCH = 16_384
 """Variants that are worth one task."""
 _BATCH_BASES = 1 << 24
 _EXONS = """
-    select *, is_internal or is_listed as is_scored
+    select
+        exon_id, gene_id, gene_name, chrom, chrom_start, chrom_end, strand,
+        is_internal or is_listed as is_scored
     from exon_spans
     left join (select exon_id, gene_id, gene_name from exon_genes where is_primary) using (exon_id)
     order by chrom, chrom_start, chrom_end, strand
