@@ -1,6 +1,5 @@
 """A gene annotation of any format, as transcripts and their exons in one order."""
 
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +11,9 @@ from spliceql.etl import assembly
 from spliceql.etl.contigs import Contigs, counts_of, main_contigs
 from spliceql.etl.genepred import read_genepred, strand_column
 from spliceql.etl.genome import LONGEST_CONTIG, Genome
-from spliceql.etl.gff import read_gff3, read_gtf
+from spliceql.etl.gff import REMARKS, read_gff3, read_gtf
 from spliceql.etl.rows import distinct_rows
-from spliceql.etl.text import LONGEST_LINE, open_text
+from spliceql.etl.text import open_text, whole_lines
 from spliceql.etl.transcripts import IDENTITY, Transcripts
 
 
@@ -45,9 +44,9 @@ def read_annotation(
 def _read(path: Path, threads: int) -> Transcripts:
     """By the reader that the first record calls for."""
     with open_text(path) as file:
-        lines = islice(iter(lambda: file.readline(LONGEST_LINE), ""), 100_000)
-        remarks = ("#", "track ", "browser ")
-        first = next((line for line in lines if line.strip() and not line.startswith(remarks)), "")
+        head = next(whole_lines(path, file, 1 << 20), "")
+    records = (line for line in head.split("\n") if line.strip() and not line.startswith(REMARKS))
+    first = next(records, "")
     cells = first.split("\t")
     if strand_column(cells):
         return read_genepred(path)

@@ -14,13 +14,14 @@ from spliceql.errors import Note, SpliceqlError
 _NO_TEXT = ["", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN", "<NA>"]
 _NO_NUMBER = r"(?i)^(na|n/a|nan|null|none|nd|[-.–—])$"  # noqa: RUF001
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+_NUMBERLIKE = r"^[-+\d.,eE ]*\d[ %]*$"
 _COMMA_GROUPED = r"^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$"
 _DOT_GROUPED = r"^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$"
 _SPACE_BETWEEN_GROUPS = r"(\d)[ '’\x{a0}\x{202f}](\d{3})"  # noqa: RUF001
 _MONTH = "(jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sep|sept|oct|okt|nov|dec|dez)"
 _DATE = (
     rf"(?i)^(\d\d?[-./ ]+{_MONTH}([-./ ]+\d+)?|{_MONTH}[-./ ]+\d+"
-    r"|\d{1,4}[-./]\d\d?[-./]\d{1,4}([ T][\d:]+)?)$"
+    r"|\d{1,4}[-./]\d\d?[-./]\d{1,4}([ T][\d:]+)?|[34]\d{4})$"  # the last: a date's serial number
 )
 
 
@@ -92,11 +93,11 @@ class Table:
         return pc.if_else(dates, None, cells)
 
     def numeric_others(self, note: Note) -> list[str]:
-        """The other columns that hold numbers: a table's tissues. The rest are reported."""
-        is_number = {
-            name: _matches(self.text(name), r"^[-+\d.,eE% ]*\d[ %]*$") for name in self.others
-        }
-        names = [name for name in self.others if pc.any(is_number[name]).as_py()]
+        """The other columns that hold numbers, sorted: a table's tissues. The rest are reported."""
+        firsts = {name: self.text(name).drop_null()[:1000] for name in sorted(self.others)}
+        names = [
+            name for name, cells in firsts.items() if _mask(_matches(cells, _NUMBERLIKE)).any()
+        ]
         if not names:
             raise SpliceqlError(f"{self.path} has no column of numbers. Add one for each tissue.")
         if rest := [name for name in self.others if name not in names]:

@@ -11,6 +11,8 @@ from spliceql.errors import Note, SpliceqlError
 from spliceql.etl.tables import Table, read_table
 
 _NAMES = ("gene_id", "gene_name", "gene", "description")
+_NOT_TISSUES = ("chr", "chrom", "start", "end", "strand", "length", "entrez_id", "tissue")
+_TOTALS = ("total", "grand total", "sum")
 _ALIASES = {
     **dict.fromkeys(["id", "ensembl_gene_id", "ensembl_id", "ensembl"], "gene_id"),
     **dict.fromkeys(["symbol", "gene_symbol", "hgnc_symbol", "external_gene_name"], "gene_name"),
@@ -27,7 +29,12 @@ def read_expression(path: Path, symbols: Mapping[str, str], note: Note) -> pa.Ta
 
     `symbols` are the annotation's, by unversioned id. They fill in whichever the table lacks.
     """
-    table = read_table(path, (), _NAMES, aliases=_ALIASES)
+    table = read_table(path, (), (*_NAMES, *_NOT_TISSUES), aliases=_ALIASES)
+    if "tissue" in table:
+        raise SpliceqlError(
+            f"{path} has a column named tissue, but needs a row for each gene and a column for "
+            "each tissue. Pivot it."
+        )
     tissues = table.numeric_others(note)
     values = np.column_stack([table.numbers(name, low=0) for name in tissues])
     genes = _genes(table, symbols, note)
@@ -38,11 +45,16 @@ def read_expression(path: Path, symbols: Mapping[str, str], note: Note) -> pa.Ta
             "factors are matched by symbol. Add a column gene_name."
         )
     numbers = {gene: number for number, gene in enumerate(distinct)}
-    rows = np.array([numbers.get(gene, len(distinct)) for gene in genes])
-    sums, measured = np.zeros((2, len(distinct) + 1, len(tissues)))
-    np.add.at(sums, rows, np.nan_to_num(values))
-    np.add.at(measured, rows, ~np.isnan(values))
-    gene, tissue = np.nonzero(measured[:-1])
+    rows = np.array([numbers.get(gene, -1) for gene in genes])
+    if unnamed := np.count_nonzero(rows < 0):
+        note(f"{path.name}: skipped {unnamed:,} rows that name no gene.")
+    # Sorted, and without exact repeats, so that the sums do not depend on the order of rows.
+    entries = np.unique(np.column_stack([rows, np.nan_to_num(values, nan=-1)])[rows >= 0], axis=0)
+    if extra := len(entries) - len(distinct):
+        note(f"{path.name}: added {extra:,} rows to others of the same gene.")
+    firsts = np.searchsorted(entries[:, 0], np.arange(len(distinct)))
+    sums = np.add.reduceat(np.maximum(entries[:, 1:], 0), firsts)
+    gene, tissue = np.nonzero(np.maximum.reduceat(entries[:, 1:], firsts) >= 0)
     ids, names = (
         pa.array(labels, pa.string()).take(gene) for labels in zip(*distinct, strict=True)
     )
@@ -61,9 +73,20 @@ def _genes(table: Table, symbols: Mapping[str, str], note: Note) -> list[Gene]:
             gene_id, name = gene_id or either, name or (about if is_symbol else None)
         else:
             name = name or either
+        if (gene_id or name or "").lower() in _TOTALS:
+            return None, None
         if gene_id and (versioned := _ENSEMBL.fullmatch(gene_id)):
             gene_id = versioned[1]
+        elif gene_id and gene_id not in symbols and not name and not gene_id.isdecimal():
+            gene_id, name = None, gene_id
         return gene_id or ids.get(name or ""), name or symbols.get(gene_id or "")
 
-    columns = [table.symbols(name, note).to_pylist() for name in _NAMES]
+    # Entrez ids are numbers, as dates can be.
+    has_names = "gene_name" in table or "gene" in table
+    columns = [
+        (
+            table.text(name) if name == "gene_id" and has_names else table.symbols(name, note)
+        ).to_pylist()
+        for name in _NAMES
+    ]
     return list(map(gene, *columns))

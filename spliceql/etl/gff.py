@@ -18,6 +18,7 @@ from spliceql.etl.rows import distinct_rows
 from spliceql.etl.text import open_bytes, whole_lines
 from spliceql.etl.transcripts import Transcripts
 
+REMARKS = ("#", "track ", "browser ")
 _COLUMNS = ["chrom", "source", "kind", "start", "end", "score", "strand", "frame", "attributes"]
 _TYPES = dict.fromkeys(["chrom", "kind", "strand", "attributes"], pa.string()) | dict.fromkeys(
     ["start", "end"], pa.int64()
@@ -98,7 +99,7 @@ def _require_whole(path: Path, last_line: bytes) -> None:
 
 def _columns(path: Path, lines: bytes) -> pa.Table:
     def on_ragged(row: pa.csv.InvalidRow) -> str:
-        is_remark = row.text.startswith(("#", "track ", "browser ")) or not row.text.strip()
+        is_remark = row.text.startswith(REMARKS) or not row.text.strip()
         return "skip" if is_remark else "error"
 
     try:
@@ -162,7 +163,7 @@ def _gff3_features(lines: pa.Table) -> pa.Table:
 
 
 def _gtf_attribute(attributes: pa.Array, *keys: str) -> pa.Array:
-    pattern = r'(?:^|;) *{} +(?P<value>"[^"]+"|[^"; ]+)'
+    pattern = r'(?:^|;) *{} +(?P<value>"[^"]+"|[^"; ]+) *(?:;|$)'
     return pc.ascii_trim(_attribute(attributes, pattern, keys), '"')
 
 

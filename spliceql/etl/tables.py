@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
@@ -44,7 +44,7 @@ def read_table(
         path, required, optional, aliases=aliases, headless=headless, quoted=quoted
     ):
         batches.append(batch)
-        if (size := size + batch.cells.nbytes) > MOST_BYTES:
+        if (size := size + batch.cells.nbytes + batch.lines.nbytes) > MOST_BYTES:
             raise SpliceqlError(
                 f"{path} holds over {MOST_BYTES / 2**30:g} GiB of cells, which is the limit for "
                 "this table. Remove the columns or rows that you do not need."
@@ -76,14 +76,14 @@ def read_batches(
     known = {_plain(spelling): name for spelling, name in spellings.items()}
     fault = None
     for sheet in _sheets(path):
-        head = _head(sheet)
+        head = next(whole_lines(path, sheet), "").split("\n", HEADER_WITHIN)
         try:
-            header = _find_header(path, head, required, known, headless)
+            header = _find_header(path, head[:HEADER_WITHIN], required, known, headless)
         except SpliceqlError as error:
             fault = fault or error
             continue
         rows = 0
-        for batch in _batches(path, header, "".join(head[header.line :]), sheet, quoted):
+        for batch in _batches(path, header, "\n".join(head[header.line :]), sheet, quoted):
             rows += len(batch)
             yield batch
         if not rows:
@@ -94,13 +94,9 @@ def read_batches(
 
 def header_of(path: Path, names: Sequence[str]) -> set[str]:
     """Those of these names that stand as cells near the top of a file, to tell its kind."""
-    heads = ("".join(_head(sheet)) for sheet in _sheets(path))
-    words = {word for head in heads for word in re.findall(r"\w+", head.casefold())}
+    heads = [next(whole_lines(path, sheet, 1 << 16), "") for sheet in _sheets(path)]
+    words = set(re.findall(r"\w+", " ".join(heads).casefold()))
     return {name for name in names if name.casefold() in words}
-
-
-def _head(sheet: TextIO) -> list[str]:
-    return list(islice(iter(lambda: sheet.readline(LONGEST_LINE), ""), HEADER_WITHIN))
 
 
 @dataclass(frozen=True)
@@ -135,7 +131,7 @@ def _split(line: str, separator: str) -> list[str]:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:  # a cell too long to be a name
         return []
-    return [cell.strip(_PADDING + "\n") for cell in cells]
+    return [cell.strip(_PADDING) for cell in cells]
 
 
 def _find_header(
@@ -203,8 +199,7 @@ def _batches(
     path: Path, header: _Header, start: str, file: TextIO, quoted: bool
 ) -> Iterator[Table]:
     line = header.line + 1
-    blocks = whole_lines(path, file)
-    for block in chain([start + next(blocks, "")], blocks):
+    for block in chain([start], whole_lines(path, file)):
         for _ in range(HEADER_WITHIN):  # finish a quoted cell that holds line ends
             if not quoted or '"' not in block or block.count('"') % 2 == 0:
                 break

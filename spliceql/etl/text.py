@@ -43,26 +43,32 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     """As `open_bytes`, decoded as UTF-8, with no byte-order mark and every line end a newline."""
-    with open_bytes(path) as file:
-        try:
-            yield io.TextIOWrapper(file, encoding="utf-8-sig")
-        except UnicodeDecodeError as error:
-            raise SpliceqlError(
-                f"{path} is not UTF-8 text (it holds the byte {error.object[error.start]:#x}). "
-                "Check that it is the right file, and save it with the encoding UTF-8."
-            ) from error
+    with open_bytes(path) as file, _as_utf8(path):
+        yield io.TextIOWrapper(file, encoding="utf-8-sig")
 
 
 def whole_lines(path: Path, file: Any, size: int = BLOCK) -> Iterator[Any]:
     """The rest of an open file, text or bytes, in blocks that end where a line does."""
-    while block := file.read(size):
-        rest = file.readline(LONGEST_LINE)
-        if len(rest) == LONGEST_LINE:
-            raise SpliceqlError(
-                f"{path} has a line of over {LONGEST_LINE:,} characters, which is the limit. "
-                "Check that it is the right file."
-            )
-        yield block + rest
+    with _as_utf8(path):
+        while block := file.read(size):
+            rest = file.readline(LONGEST_LINE)
+            if len(rest) == LONGEST_LINE:
+                raise SpliceqlError(
+                    f"{path} has a line of over {LONGEST_LINE:,} characters, which is the limit. "
+                    "Check that it is the right file."
+                )
+            yield block + rest
+
+
+@contextmanager
+def _as_utf8(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise SpliceqlError(
+            f"{path} is not UTF-8 text (it holds the byte {error.object[error.start]:#x}). "
+            "Check that it is the right file, and save it with the encoding UTF-8."
+        ) from error
 
 
 def _unpacked(path: Path, file: io.BufferedReader) -> Any:

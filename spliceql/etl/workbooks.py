@@ -5,7 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 from xml.etree.ElementTree import ParseError
 
 import openpyxl
@@ -13,7 +13,8 @@ import openpyxl
 from spliceql.errors import SpliceqlError
 
 MOST_BYTES = 1 << 28
-"""Unpacked: some five million cells."""
+"""Unpacked."""
+MOST_CELLS = 5_000_000
 
 
 def sheets_as_text(path: Path) -> Iterator[TextIO]:
@@ -27,7 +28,7 @@ def sheets_as_text(path: Path) -> Iterator[TextIO]:
                 f"{MOST_BYTES >> 20} MiB. Save the sheet as .csv."
             )
         book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-        texts = [_text(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        texts = [_text(path, sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
         book.close()
     except (OSError, KeyError, ValueError, ParseError, zipfile.BadZipFile) as error:
         raise SpliceqlError(
@@ -36,18 +37,23 @@ def sheets_as_text(path: Path) -> Iterator[TextIO]:
     yield from texts
 
 
-def _text(sheet: "openpyxl.worksheet.worksheet.Worksheet") -> TextIO:
+def _text(path: Path, sheet: Any) -> TextIO:
     sheet.reset_dimensions()  # some programs record the wrong size
-    rows = [
-        ["" if cell is None else " ".join(str(cell).splitlines()) for cell in row]
-        for row in sheet.iter_rows(values_only=True)
-    ]
-    for row in rows:
+    rows: list[list[str]] = []
+    width = 0
+    for cells in sheet.iter_rows(values_only=True):
+        row = ["" if cell is None else " ".join(str(cell).splitlines()) for cell in cells]
         while row and not row[-1]:
             row.pop()
-    width = max(map(len, rows), default=0)
+        rows.append(row)
+        width = max(width, len(row))
+        if row and len(rows) * width > MOST_CELLS:
+            raise SpliceqlError(
+                f"{path}: the sheet {sheet.title!r} spans over {MOST_CELLS:,} cells, which is the "
+                "limit for a workbook. Save it as .csv."
+            )
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerows(row + [""] * (width - len(row)) for row in rows)
+    writer.writerows(row and row + [""] * (width - len(row)) for row in rows)
     text.seek(0)
     return text
