@@ -1,4 +1,4 @@
-"""How often the pattern search finds what was planted, and what was not, in simulated sets."""
+"""How often the pattern search finds what was planted, and what was not, over repeated runs."""
 
 from collections.abc import Callable
 from itertools import product
@@ -6,12 +6,14 @@ from itertools import product
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.harness import Bench
-from spliceql.bases import IUPAC, Sequences
+import spliceql
+from benchmarks.harness import DATA, Bench
+from spliceql.bases import IUPAC, Indices, Sequences
 from spliceql.features.patterns.comparison import compare
 from spliceql.features.patterns.matching import Side
 from spliceql.features.patterns.rows import Row
 from spliceql.features.patterns.search import Search
+from spliceql.pipeline.pattern_members import Members
 from spliceql.settings.patterns import Patterns
 from spliceql.simulate.sequence_sets import plant, random_sequences
 
@@ -77,14 +79,42 @@ def planted_trial(search: Search, pattern: str, seed: int, gc: float) -> Row:
 
 
 def run(bench: Bench) -> None:
-    search, runs = Search(Patterns()), bench.size(60)
+    search, runs = Search(Patterns()), bench.size(40)
     for name in NULLS:
         false = sum(null_trial(search, name, seed, (600, 2400)) for seed in range(runs))
         bench.say(f"{name}: a false finding in {false} of {runs} runs")
-    runs = bench.size(10)
+    runs = bench.size(5)
     for pattern, gc in product(PLANTED, (0.45, 0.55)):
         first = [planted_trial(search, pattern, seed, gc) for seed in range(runs)]
         right = sum(row["pattern"] == pattern and row["is_significant"] for row in first)
         others = sorted({row["pattern"] for row in first} - {pattern})
         instead = f" (else {'; '.join(others)})" if others else ""
         bench.say(f"{pattern} at GC {gc:.0%} against 45%: first in {right} of {runs}{instead}")
+    if DATA.is_dir():
+        _real_exons(bench)
+    else:
+        bench.say("the real study is not at ../shared/data: skipped")
+
+
+def _real_exons(bench: Bench) -> None:
+    """Real exons are not independent bases, and those of one gene are alike."""
+    files = {"genome": DATA / "study/genome.fa.gz", "annotation": DATA / "study/genes.gtf.gz"}
+    project = spliceql.init(bench.empty("pattern-accuracy"), **files)
+    project.refresh("pattern_regions", "genome", "exon_loci")
+    side = Members.of_set(project._job(), "constitutive").side(["exonic"], 0)
+    search, runs = Search(Patterns()), bench.size(40)
+
+    def part(members: Indices) -> Side:
+        exons = side.regions["exonic"].take(members)
+        return Side({"exonic": exons}, side.genes[members], side.places[members])
+
+    for name, units in (("exon", side.places), ("gene", side.genes)):
+        distinct, unit_of = np.unique(units, return_inverse=True)
+        false = 0
+        for seed in range(runs):
+            draws = np.random.default_rng(seed).random(len(distinct))[unit_of]
+            sides = (part(np.flatnonzero(chosen)) for chosen in (draws < 0.07, draws > 0.75))
+            false += any(row["is_significant"] for row in compare(search, *sides)[0])
+        bench.say(
+            f"real exons, labels shuffled by {name}: a false finding in {false} of {runs} runs"
+        )

@@ -80,7 +80,15 @@ def patterns(
     if only_meme:
         meme, file = file, None
     _check_outputs([positive, negative], file, motif_table, meme)
-    if positive and negative and not (is_query(positive) or is_query(negative)):
+    has_query = is_query(positive) or is_query(negative)
+    if positive and not has_query and not negative and not context.find_root().obj:
+        raise SpliceqlError(
+            "There is nothing to compare the positives with. Give --negative FILE, or name a "
+            "project with -C DIR to use its constitutive exons."
+        )
+    if positive and negative and not has_query:
+        if region:
+            raise SpliceqlError("FASTA files have no regions. Leave out --region, or give a query.")
         rows = sequence_patterns(positive, negative, settings, say)
     else:
         rows = project(context, snapshot).pattern_rows(positive, negative, region, settings, say)

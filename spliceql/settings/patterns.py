@@ -34,7 +34,7 @@ class Patterns(Section):
     """Contrast the share of sequences that match, or the matches per base (with no composites)."""
     direction: Literal["both", "enriched", "depleted"] = "both"
     """Look for patterns that are commoner in the positives, rarer in them, or both."""
-    leaders: int = Field(3, ge=1, le=50)
+    leaders: int = Field(3, ge=1, le=20)
     """Patterns kept for each region, class, length and direction."""
     matched: bool = True
     """Also search against matched negatives and test on held-out genes. The paper does not."""
@@ -44,7 +44,7 @@ class Patterns(Section):
     """The most sequences of one set that are matched to each of the other."""
     gc_tolerance: float = Field(1.5, gt=0, le=10)
     """A GC class is this many binomial standard deviations wide, over the 4th root of the size."""
-    rounds: int = Field(8, ge=1, le=50)
+    rounds: int = Field(8, ge=1, le=20)
     """The most searches; each erases the last one's best patterns, to show what they hid."""
     alpha: float = Field(0.05, gt=0, lt=1)
     """The accepted chance of any false finding in one comparison."""

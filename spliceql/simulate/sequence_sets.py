@@ -26,7 +26,7 @@ def plant(
         for part, words in zip(
             np.array_split(sequences[index], len(choices)), choices, strict=True
         ):
-            word = encode(words[random.integers(len(words))])
+            word = encode(words[int(random.integers(len(words)))])
             start = random.integers(len(part) - len(word) + 1)
             part[start : start + len(word)] = word
 

@@ -66,6 +66,14 @@ def test_counts_equal_a_sliding_window(make, with_n):
     assert (counting.matches(patterns, sequences, "frequency") == twin).all()
 
 
+def test_shorter_words_follow_from_the_longest():
+    sequences = Sequences.from_strings(naive.untidy_sequences(np.random.default_rng(4), 200, 9))
+    ((_, derived),) = words.presence_tables(sequences, [2, 5])
+    for length in range(2, 5):
+        ((_, direct),) = words.presence_tables(sequences, [length])
+        assert (derived[length] == direct[length]).all()
+
+
 def test_blocks_do_not_change_the_counts(monkeypatch):
     sequences = Sequences.from_strings(naive.untidy_sequences(np.random.default_rng(2), 333))
     family = Mismatch(4, range(2))

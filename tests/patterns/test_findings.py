@@ -57,6 +57,11 @@ def test_swapping_the_sides_turns_enriched_into_depleted(score):
     assert first.factors.startswith("RBFOX")
 
 
+def test_one_direction_can_be_asked_for():
+    found = spliceql.patterns(*sets(("TGCATG", 0.2)), direction="depleted", max_length=4)
+    assert set(found.direction) == {"depleted"}
+
+
 def test_sets_with_no_length_in_common_are_still_compared():
     found = spliceql.patterns(*sets(("TGCATG", 0.3), length=120), **WORDS)
     assert list(findings(found).pattern) == ["TGCATG"]

@@ -86,7 +86,7 @@ class _Comparison:
         """And which members of each side their parts match."""
         search = self.search
         paper = [c for region in self.regions for c in search.paper_leaders(region, *self.sides)]
-        matched = []
+        matched: list[Candidate] = []
         for names, (searched, _) in self.halves.items():
             if len(names) == 1:
                 matched += search.matched_leaders(names[0], searched)

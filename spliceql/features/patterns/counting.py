@@ -9,24 +9,22 @@ from numpy.typing import NDArray
 from spliceql.bases import Indices, N, Sequences
 from spliceql.features.patterns import words
 from spliceql.features.patterns.classes import Family, Pattern
-from spliceql.features.patterns.words import Mask
+from spliceql.features.patterns.words import Mask, Table
 
 
 def count_all(space: Sequence[Family], sequences: Sequences, score: str) -> list[Indices]:
     """For each family, the sequences that each pattern matches, or all its occurrences."""
     totals = [np.zeros(len(family), np.int64) for family in space]
-    for length, which in _by_length(space):
-        if score == "frequency":
-            table = words.occurrence_table(sequences, length)
-            for i in which:
-                pieces = space[i].unions(table, np.add)
-                totals[i] += np.concatenate([piece.ravel() for piece in pieces]).view(np.int64)
-            continue
-        for _, table in words.presence_tables(sequences, length):
-            for i in which:
-                pieces = space[i].unions(table, np.bitwise_or)
-                held = [words.population(piece, np.uint16).ravel() for piece in pieces]
-                totals[i] += np.concatenate(held)
+    if score == "frequency":
+        occurring = {n: words.occurrence_table(sequences, n) for n in _lengths(space)}
+        for family, total in zip(space, totals, strict=True):
+            pieces = family.unions(occurring[family.length], np.add)
+            total += np.concatenate([piece.ravel() for piece in pieces]).view(np.int64)
+        return totals
+    for _, tables in words.presence_tables(sequences, _lengths(space)):
+        for family, total in zip(space, totals, strict=True):
+            pieces = family.unions(tables[family.length], np.bitwise_or)
+            total += np.concatenate([words.population(p, np.uint16).ravel() for p in pieces])
     return totals
 
 
@@ -38,13 +36,11 @@ def trials(sequences: Sequences, score: str) -> int:
 def presence(patterns: Sequence[Pattern], sequences: Sequences) -> Mask:
     """Whether each pattern (row) matches each sequence (column)."""
     found = np.zeros((len(patterns), len(sequences)), np.bool_)
-    for length, which in _by_length(patterns):
-        first = 0
-        for count, table in words.presence_tables(sequences, length):
-            by_word, known = table.reshape(-1, table.shape[-1]), (slice(len(table)),) * length
-            rows = [np.bitwise_or.reduce(by_word[patterns[i].words[known].ravel()]) for i in which]
-            found[which, first : first + count] = words.members(np.stack(rows), count)
-            first += count
+    first = 0
+    for count, tables in words.presence_tables(sequences, _lengths(patterns)) if patterns else ():
+        rows = [_holders(pattern, tables[pattern.length]) for pattern in patterns]
+        found[:, first : first + count] = words.members(np.stack(rows), count)
+        first += count
     return found
 
 
@@ -58,7 +54,7 @@ def matches(patterns: Sequence[Pattern], sequences: Sequences, score: str) -> ND
 
 def sites(patterns: Sequence[Pattern], sequences: Sequences) -> Iterator[Indices]:
     """For each pattern in turn, the bases at which a match starts."""
-    numbers = {length: words.word_numbers(sequences, length) for length, _ in _by_length(patterns)}
+    numbers = {length: words.word_numbers(sequences, length) for length in _lengths(patterns)}
     for pattern in patterns:
         yield words.sites_of(pattern.words, numbers[pattern.length])
 
@@ -67,7 +63,7 @@ def site_profiles(
     patterns: Sequence[Pattern], sequences: Sequences
 ) -> Iterator[tuple[int, NDArray[np.float64]]]:
     """For each pattern, its number of matches, and the shares of A, C, G and T along them."""
-    tables = {n: words.occurrence_table(sequences, n).ravel() for n, _ in _by_length(patterns)}
+    tables = {n: words.occurrence_table(sequences, n).ravel() for n in _lengths(patterns)}
     for pattern in patterns:
         matching = np.flatnonzero(pattern.words)
         seen = tables[pattern.length][matching]
@@ -78,6 +74,10 @@ def site_profiles(
         yield int(seen.sum()), tally / tally.sum(1, keepdims=True)
 
 
-def _by_length(items: Sequence[Family] | Sequence[Pattern]) -> Iterator[tuple[int, list[int]]]:
-    for length in sorted({item.length for item in items}):
-        yield length, [i for i, item in enumerate(items) if item.length == length]
+def _holders(pattern: Pattern, table: Table) -> Table:
+    rows = np.flatnonzero(pattern.words[(slice(len(table)),) * pattern.length])
+    return np.bitwise_or.reduce(table.reshape(-1, table.shape[-1])[rows])
+
+
+def _lengths(items: Sequence[Family] | Sequence[Pattern]) -> set[int]:
+    return {item.length for item in items}

@@ -14,6 +14,7 @@ from spliceql.settings.patterns import Patterns
 Hashes = NDArray[np.uint64]
 
 _LENGTH_CLASSES = (1, 2, 4, 8, 16)
+_AMPLE = 20_000  # more partners than this cost time and find little more
 
 
 def hashes(keys: Iterable[bytes], seed: int) -> Hashes:
@@ -86,7 +87,8 @@ class Matcher:
 
     def match(self, names: Sequence[str]) -> Matched:
         regions = [self.regions[name] for name in names]
-        options = [self._cells(regions, n) for n in range(len(regions[0].cuts))]
+        ladders = list(zip(*(region.ladders for region in regions), strict=True))
+        options = [self._cells(regions, ladders.index(each)) for each in dict.fromkeys(ladders)]
         _, option, cells, ratio, sets = max(options, key=lambda found: found[0])
         lost = np.add.reduce([region.sequences.lengths - region.cuts[option] for region in regions])
         chosen = []
@@ -96,7 +98,7 @@ class Matcher:
             starts = np.searchsorted(cells[members], np.arange(len(sets)))
             members = members[ranges(starts, sets * size)]
             chosen.append({name: self.regions[name].cut(members, option) for name in names})
-        return Matched(*chosen, int(sets.sum()))
+        return Matched(chosen[0], chosen[1], int(sets.sum()))
 
     def _cells(
         self, regions: Sequence["_Region"], option: int
@@ -116,7 +118,7 @@ class Matcher:
             np.bincount(cells[side], minlength=len(first)) * (shortest > 0)
             for side in (self.is_positive, ~self.is_positive)
         ]
-        many = range(1, self.settings.max_ratio + 1)
+        many = range(1, min(self.settings.max_ratio, max(1, _AMPLE // self.scarce)) + 1)
         ratios = np.array([(1, k) for k in many] + [(k, 1) for k in many])
         sets = np.minimum(sizes[0] // ratios[:, :1], sizes[1] // ratios[:, 1:])
         information = (sets * np.sqrt(shortest)).sum(1) * ratios.prod(1) / ratios.sum(1)
@@ -131,7 +133,7 @@ class _Region:
         lengths = np.concatenate([part.lengths for part in parts])
         codes = np.concatenate([part.codes for part in parts])
         self.sequences = Sequences(codes, offsets_of(lengths))
-        self.cuts, self.gc, self.unknown = [], [], []
+        self.ladders, self.cuts, self.gc, self.unknown = [], [], [], []
         gc = np.zeros(len(codes) + 1, np.uint32)  # may wrap around: only differences are taken
         np.cumsum((codes == C) | (codes == G), out=gc[1:])
         unknown = np.flatnonzero(codes == N)
@@ -142,6 +144,7 @@ class _Region:
                 ladder = np.append(0, usable[ranks.astype(int)[: len(usable)]])
                 cut = ladder[np.searchsorted(ladder, lengths, "right") - 1]
                 starts = self.sequences.offsets[:-1] + (lengths - cut) // 2
+                self.ladders.append(frozenset(ladder.tolist()))
                 self.cuts.append(cut)
                 self.gc.append(gc[starts + cut] - gc[starts])
                 self.unknown.append(

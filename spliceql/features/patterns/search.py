@@ -25,6 +25,7 @@ from spliceql.features.patterns.words import population
 from spliceql.settings.patterns import Patterns
 
 _SIGNS = {"both": (ENRICHED, DEPLETED), "enriched": (ENRICHED,), "depleted": (DEPLETED,)}
+_MOST_PAIRED = 1000
 
 
 class Search:
@@ -71,7 +72,7 @@ class Search:
         random = np.random.default_rng(self.settings.seed)
         for _ in range(self.settings.rounds):
             counts = [counting.count_all(self.space, side, self.settings.score) for side in sides]
-            found = []
+            found: list[Candidate] = []
             for family, hits, other_hits in zip(self.space, *counts, strict=True):
                 found += self._surprising(
                     region, family, surprise(hits, sizes[0], other_hits, sizes[1])
@@ -86,9 +87,9 @@ class Search:
     def matched_composites(
         self, singles: Sequence[Candidate], matched: Matched
     ) -> Iterator[Candidate]:
-        """The best pairs that span the matched regions and tell the sides apart better than
-        either of their parts."""
+        """The best pairs that span the matched regions, and do better than either part."""
         singles = [found for found in singles if found.regions[0] in matched.positives]
+        singles = sorted(singles, key=lambda found: -found.promise)[:_MOST_PAIRED]
         held = [
             part_matches(singles, s, "presence") for s in (matched.positives, matched.negatives)
         ]

@@ -4,7 +4,7 @@ A table has one axis per position of the word (A, C, G, T, and N if there is any
 of data: a bitset of the sequences that hold the word, or its number of occurrences.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -46,23 +46,41 @@ def occurrence_table(sequences: Sequences, length: int) -> Table:
     return counts[:-1].view(np.uint64).reshape((LETTERS,) * length + (1,))
 
 
-def presence_tables(sequences: Sequences, length: int) -> Iterator[tuple[int, Table]]:
-    """The number of sequences in each block, and its table of bitsets.
-
-    With c columns, sequence i is bit i // c of column i % c. One bit's sequences then lie
-    together, and all set the same value, so plain indexing can fill the table.
-    """
+def presence_tables(
+    sequences: Sequences, lengths: Collection[int]
+) -> Iterator[tuple[int, dict[int, Table]]]:
+    """The number of sequences in each block, and its table of bitsets for each length."""
     letters = LETTERS if (sequences.codes == N).any() else N
-    words = letters**length
-    for block in _blocks(sequences, min(_MOST_COLUMNS, _MOST_CELLS // words)):
-        columns = -(-len(block) // _BITS)
-        cells = word_numbers(block, length, letters) * np.int32(columns)
-        cells += np.repeat(np.arange(len(block), dtype=np.int32) % columns, block.lengths)
-        table = np.zeros((words + 1) * columns, np.uint64)
-        for bit, part in enumerate(np.split(cells, block.offsets[columns:-1:columns])):
-            where = part.astype(np.intp)
-            table[where] |= np.uint64(1 << bit)
-        yield len(block), table[:-columns].reshape((letters,) * length + (columns,))
+    longest = max(lengths)
+    for block in _blocks(sequences, min(_MOST_COLUMNS, _MOST_CELLS // letters**longest)):
+        tables = {longest: _presence_table(block, longest, letters)}
+        for length in reversed(range(min(lengths), longest)):
+            tables[length] = _shortened(tables[length + 1], block)
+        yield len(block), tables
+
+
+def _presence_table(block: Sequences, length: int, letters: int) -> Table:
+    """With c columns, sequence i is bit i // c of column i % c. One bit's sequences then lie
+    together, and all set the same value, so plain indexing can fill the table."""
+    columns = -(-len(block) // _BITS)
+    cells = word_numbers(block, length, letters) * np.int32(columns)
+    cells += np.repeat(np.arange(len(block), dtype=np.int32) % columns, block.lengths)
+    table = np.zeros((letters**length + 1) * columns, np.uint64)
+    for bit, part in enumerate(np.split(cells, block.offsets[columns:-1:columns])):
+        where = part.astype(np.intp)
+        table[where] |= np.uint64(1 << bit)
+    return table[:-columns].reshape((letters,) * length + (columns,))
+
+
+def _shortened(longer: Table, block: Sequences) -> Table:
+    """A word one base shorter ends a longer word, unless it begins the sequence."""
+    table = np.bitwise_or.reduce(longer)
+    length = table.ndim - 1
+    (holders,) = np.nonzero(block.lengths >= length)
+    bits, columns = np.divmod(holders, table.shape[-1])
+    word = [block.codes[block.offsets[holders] + at] for at in range(length)]
+    np.bitwise_or.at(table, (*word, columns), np.uint64(1) << bits.astype(np.uint64))
+    return table
 
 
 def members(bitsets: Table, count: int) -> Mask:
