@@ -1,6 +1,7 @@
 """Writes the reference pages from the code: `python -m docs.generate`, or `make docs`."""
 
 import ast
+import enum
 import inspect
 import itertools
 import json
@@ -54,7 +55,8 @@ def data_model() -> Iterator[str]:
         inherited = [graph.glossary, *(said[read] for read in node.reads)]
         said[name] = column_comments(shapes[name], graph.definitions[name].comments, inherited, "")
     topics: dict[str, list[str]] = {}
-    for name in sorted(graph.nodes, key=graph.paths.__getitem__):
+    internal = {n: d for n, d in sorted(graph.definitions.items()) if "internal" in d.directives}
+    for name in sorted(graph.nodes - internal.keys(), key=graph.paths.__getitem__):
         topics.setdefault(graph.paths[name].parent.name, []).append(name)
     yield from ["# Data model", GENERATED, CONVENTIONS]
     index = {**topics, "provenance": list(PROVENANCE)}
@@ -74,6 +76,8 @@ def data_model() -> Iterator[str]:
     for name, record in PROVENANCE.items():
         rows = [(f"`{column}`", *about) for column, about in record.columns.items()]
         yield from [f"### {name}", record.comment, table(["Column", "Type", "Meaning"], rows)]
+    yield from ["## Internal stages", "These can be queried too, but may change with any release."]
+    yield table(["Relation", "Holds"], ((f"`{n}`", d.comment) for n, d in internal.items()))
     yield from ["## Macros", "Any query can call these, and `setting('section.key')`."]
     heads = {re.split(r"\s+as\b", m.sql[13:])[0]: m.comment for m in graph.macros.values()}
     yield table(["Macro", "Gives"], ((f"`{head}`", heads[head]) for head in sorted(heads)))
@@ -115,8 +119,9 @@ def _command(name: str, command: Any) -> Iterator[str]:
 
 
 def _option(option: Any) -> str:
-    choices = "|".join(map(str, getattr(option.type, "choices", [])))
-    value = option.metavar or choices or option.type.name.upper()
+    kind = option.type_descriptor.annotation
+    choices = "|".join(kind) if isinstance(kind, enum.EnumType) else ""
+    value = option.metavar or choices or {int: "N", float: "X"}.get(kind, "TEXT")
     return ", ".join(option.opts) + ("" if option.is_flag else f" {value}")
 
 

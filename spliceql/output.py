@@ -9,7 +9,7 @@ import sys
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -26,7 +26,7 @@ NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
 
 
 def format_of(path: Path) -> str:
-    """The format that a file name asks for. Call it before long work, to refuse early."""
+    """The format that a file name asks for."""
     name = Path(path.name.lower().removesuffix(".gz"))
     if name.suffix not in FORMATS or path.name.lower().endswith(".parquet.gz"):
         raise SpliceqlError(
@@ -36,11 +36,31 @@ def format_of(path: Path) -> str:
     return FORMATS[name.suffix]
 
 
+def spare_inputs(path: Path | None, *inputs: str | Path | None) -> None:
+    """Stop if writing to `path` would replace one of these files."""
+    for given in map(Path, filter(None, inputs)):
+        if path and path.exists() and given.exists() and path.samefile(given):
+            raise SpliceqlError(f"{path} is an input, and would be lost. Give -o another name.")
+
+
+def check(path: Path | None, form: str | None, *inputs: str | Path | None) -> None:
+    """Refuse, before any long work, an output that `write` could not or should not make."""
+    spare_inputs(path, *inputs)
+    if path and not form:
+        format_of(path)
+    if path and not path.parent.is_dir():
+        raise SpliceqlError(f"Cannot write {path}: there is no folder {path.parent}. Create it.")
+
+
+def say(message: str) -> None:
+    """Messages go to standard error; standard output is for results."""
+    print(message, file=sys.stderr)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write instead of `path`. Only a finished file takes the place of the old one."""
-    if not path.parent.is_dir():
-        raise SpliceqlError(f"Cannot write {path}: there is no folder {path.parent}. Create it.")
+    check(path, "any")
     target = path.resolve()
     aside = target.with_name(f".{uuid.uuid4().hex[:8]}.{path.name}")
     try:
@@ -116,9 +136,9 @@ def _text(path: Path | None) -> Iterator[TextIO]:
 
 def _lines(relation: "DuckDBPyRelation", expression: str) -> Iterator[list[str]]:
     """DuckDB formats each row, which is many times faster than Python formatting each cell."""
-    lines = relation.project(expression).iter_rows()
-    while batch := [line for (line,) in islice(lines, 8192)]:
-        yield batch
+    for batch in relation.project(expression).to_arrow_reader(1 << 14):
+        if len(batch):
+            yield batch[0].to_pylist()
 
 
 def _write_delimited(relation: "DuckDBPyRelation", form: str, file: TextIO) -> None:

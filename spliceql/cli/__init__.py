@@ -75,6 +75,8 @@ def main() -> None:
         say(f"error: {error.filename or 'the system says'}: {error.strerror or error}.")
         sys.exit(1)
     except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # Typer calls that a failure
+            os._exit(0)
         if stop.code == 128 + signal.SIGINT:
             os._exit(stop.code)  # without waiting for running tasks: the store is safe to abandon
         raise

@@ -1,6 +1,5 @@
 """Options and helpers that several commands share."""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +7,8 @@ from typing import Annotated
 import typer
 
 import spliceql
+from spliceql.output import say as say
+from spliceql.output import spare_inputs
 
 
 class Format(StrEnum):
@@ -40,10 +41,8 @@ Snapshot = Annotated[
 
 
 def project(context: typer.Context, snapshot: str | None = None) -> spliceql.Project:
-    """The project that -C names."""
-    return spliceql.open(context.find_root().obj or ".", snapshot)
-
-
-def say(message: str) -> None:
-    """Messages go to standard error; standard output is for results."""
-    print(message, file=sys.stderr)
+    """The project that -C names, whose inputs the command's -o must not replace."""
+    opened = spliceql.open(context.find_root().obj or ".", snapshot)
+    if file := context.params.get("file"):
+        spare_inputs(Path(file), *opened._input_files())
+    return opened

@@ -11,6 +11,7 @@ from spliceql.errors import SpliceqlError
 from spliceql.store.database import Resources
 from spliceql.store.layout import Store
 from spliceql.store.reader import Reader
+from spliceql.store.state import State
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -120,6 +121,11 @@ class ProjectBase:
         store = Store(self.path)
         graph = Graph(store, SQL_FOLDER, STEPS)
         return Planner(store, graph, settings.inputs, settings.values, allowed)
+
+    def _input_files(self) -> list[Path]:
+        """The files named under [inputs] at the last refresh."""
+        inputs = State.read(self._store.state_file).inputs.values()
+        return [self.path / Path(path).expanduser() for paths in inputs for path in paths]
 
     def _require_live(self) -> None:
         if self.snapshot_name or self._exported:

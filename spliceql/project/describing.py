@@ -1,6 +1,7 @@
 """What the relations are, and where each comes from."""
 
 import io
+import textwrap
 from typing import TYPE_CHECKING
 
 from spliceql.output import print_table
@@ -46,8 +47,12 @@ class Describing(ProjectBase):
         """What `spliceql describe` prints: with a relation, its columns, lineage and SQL."""
         relation = relation and relation.lower()
         described, text = self._described(relation), io.StringIO()
-        print_table(described.columns, described.fetchall(), text, limit=None)
         entries = self._reader().state.entries
+        internal = [] if relation else sorted(n for n, entry in entries.items() if entry.internal)
+        rows = [row for row in described.fetchall() if row[0] not in internal]
+        print_table(described.columns, rows, text, limit=None)
+        if internal:
+            text.write("\n" + textwrap.fill(f"Internal stages: {', '.join(internal)}", 100))
         if relation is None or relation not in entries:
             return text.getvalue().rstrip()
         entry = entries[relation]

@@ -80,30 +80,41 @@ def write_catalog(store: Store, state: State, path: Path, *, tables: bool = Fals
     """With `tables`, stored relations are copied in, and the file needs nothing beside it."""
     import duckdb
 
-    with connect(spill=str(path.with_suffix(".spill"))) as connection:
-        connection.execute(
-            f"attach {literal(path)} as splice (storage_version {literal(OLDEST_CLIENT)}); "
-            "use splice; begin"
-        )
-        define_macros(connection, state)
-        for name, macro in state.macros.items():
-            connection.execute(f"comment on macro {name} is {literal(macro['comment'])}")
-        said: dict[str, dict[str, str]] = {}
-        for name, entry in state.entries.items():
-            kind = "table" if tables and entry.parts else "view"
-            try:
-                connection.execute(f"create {kind} {identifier(name)} as {source_of(store, entry)}")
-                columns = connection.sql(f"from {identifier(name)}").columns
-            except duckdb.Error as error:
-                raise SpliceqlError(f"{name}.sql does not run: {error}") from error
-            inherited = [state.glossary, *(said.get(read, {}) for read in entry.reads)]
-            said[name] = column_comments(columns, entry.comments, inherited, entry.other_columns)
-            _comment(connection, kind, name, entry.comment or f"From sql/{name}.sql.", said[name])
-        for name, record in PROVENANCE.items():
-            define_view(connection, name, record.query(state))
-            comments = {column: comment for column, (_, comment) in record.columns.items()}
-            _comment(connection, "view", name, record.comment, comments)
-        connection.execute("commit; use memory; detach splice")
+    try:
+        with connect(spill=str(path.with_suffix(".spill"))) as connection:
+            _fill(connection, store, state, path, tables)
+    except duckdb.Error as error:
+        raise SpliceqlError(f"The catalog could not be written: {error}") from error
+
+
+def _fill(
+    connection: "DuckDBPyConnection", store: Store, state: State, path: Path, tables: bool
+) -> None:
+    import duckdb
+
+    connection.execute(
+        f"attach {literal(path)} as splice (storage_version {literal(OLDEST_CLIENT)}); "
+        "use splice; begin"
+    )
+    define_macros(connection, state)
+    for name, macro in state.macros.items():
+        connection.execute(f"comment on macro {name} is {literal(macro['comment'])}")
+    said: dict[str, dict[str, str]] = {}
+    for name, entry in state.entries.items():
+        kind = "table" if tables and entry.parts else "view"
+        try:
+            connection.execute(f"create {kind} {identifier(name)} as {source_of(store, entry)}")
+            columns = connection.sql(f"from {identifier(name)}").columns
+        except duckdb.Error as error:
+            raise SpliceqlError(f"{name}.sql does not run: {error}") from error
+        inherited = [state.glossary, *(said.get(read, {}) for read in entry.reads)]
+        said[name] = column_comments(columns, entry.comments, inherited, entry.other_columns)
+        _comment(connection, kind, name, entry.comment or f"From sql/{name}.sql.", said[name])
+    for name, record in PROVENANCE.items():
+        define_view(connection, name, record.query(state))
+        comments = {column: comment for column, (_, comment) in record.columns.items()}
+        _comment(connection, "view", name, record.comment, comments)
+    connection.execute("commit; use memory; detach splice")
 
 
 def column_comments(

@@ -21,12 +21,13 @@ DIRECTIVES = (
     "optional",  # relations that count as empty when absent
     "any",  # as optional, but at least one must be present
     "on request",  # built only once a refresh has named it
+    "internal",  # a stage of the work: it can be queried, but may change with any release
     "features",  # a user's relation whose columns the models take
     "other columns",  # the comment for columns that depend on the data
 )
-_BARE = ("stored", "on request", "features")
+_BARE = ("stored", "on request", "internal", "features")
 _DIRECTIVE = re.compile(r"([a-z]+(?: [a-z]+)?)(?::\s*(.*))?")
-_PARSER_VERSION = 1
+_PARSER_VERSION = 2
 
 
 @dataclass(frozen=True)

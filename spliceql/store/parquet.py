@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 ROW_GROUP = 122_880  # DuckDB's own size: the unit that it skips or gives to a thread
@@ -51,4 +52,8 @@ class TableWriter:
                 use_dictionary=text,
                 store_schema=False,
             )
-        self._writer.write_table(table.combine_chunks(), row_group_size=2 * ROW_GROUP)
+        # A lookup reads whole row groups, so rows that hold long lists get smaller ones.
+        lists = [column for column in table.columns if pa.types.is_list(column.type)]
+        values = max([len(table), 1, *(len(pc.list_flatten(column)) for column in lists)])
+        rows = max(2 * ROW_GROUP * len(table) // values, 1)
+        self._writer.write_table(table.combine_chunks(), row_group_size=rows)

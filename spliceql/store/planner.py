@@ -116,6 +116,7 @@ class Planner:
             comments=definition.comments,
             other_columns=" ".join(definition.directives.get("other columns", [])),
             key=definition.listed("key"),
+            internal="internal" in definition.directives,
             text=definition.text,
             sql="" if definition.types else with_tables(stand_ins, definition.body),
             reads=[name for name in reads if name not in self.state.absent],

@@ -35,6 +35,7 @@ class Entry:
     comments: dict[str, str]
     other_columns: str
     key: list[str]
+    internal: bool
     text: str
     """Its SQL file, as written."""
     sql: str
