@@ -39,8 +39,12 @@ def run(bench: Bench) -> None:
         bench.quietly(*SPLICEQL, "-C", inputs / project, "refresh")
     one = (inputs / "one.txt").read_text()
     bench.quietly(*SPLICEQL, "-C", inputs / "tissues", "explain", one)  # compiles the kernels
-    bench.time("score one variant, 8 tissues", *SPLICEQL, "-C", inputs / "tissues", "score", one, repeats=3)
-    bench.time("explain one variant", *SPLICEQL, "-C", inputs / "tissues", "explain", one, repeats=3)
+    bench.time(
+        "score one variant, 8 tissues", *SPLICEQL, "-C", inputs / "tissues", "score", one, repeats=3
+    )
+    bench.time(
+        "explain one variant", *SPLICEQL, "-C", inputs / "tissues", "explain", one, repeats=3
+    )
 
     near, quarter, far = (inputs / f"{name}.vcf" for name in ("near", "quarter", "far"))
     score("score a quarter of the variants near exons", "bare", quarter, "quarter.parquet")
@@ -65,15 +69,25 @@ def score_sequences(bench: Bench, inputs: Path, out: Path) -> None:
     if python := os.environ.get("MMSPLICE_PYTHON"):
         rows = bench.size(40_000)
         script = ROOT / "benchmarks" / "mmsplice_peer.py"
-        peer = bench.time(f"MMSplice, {rows:,} of those rows", python, script, inputs / "sequences.tsv", rows)
-        bench.say(f"{rows / peer.cpu:,.0f} pairs per CPU second; spliceql does {rate * peer.cpu / rows:.0f} times as many")
+        peer = bench.time(
+            f"MMSplice, {rows:,} of those rows", python, script, inputs / "sequences.tsv", rows
+        )
+        theirs = rows / peer.cpu
+        bench.say(
+            f"{theirs:,.0f} pairs per CPU second; spliceql does {rate / theirs:.0f} times that"
+        )
     else:
         bench.say("MMSPLICE_PYTHON is not set")
 
 
 def write_inputs(folder: Path, count: int) -> None:
     files = {"genome": STUDY / "genome.fa.gz", "annotation": STUDY / "genes.gtf.gz"}
-    spliceql.init(folder / "tissues", **files, psi=STUDY / "psi.tsv.gz", expression=STUDY / "expression.tsv.gz")
+    spliceql.init(
+        folder / "tissues",
+        **files,
+        psi=STUDY / "psi.tsv.gz",
+        expression=STUDY / "expression.tsv.gz",
+    )
     project = spliceql.init(folder / "bare", **files)
     project.refresh("exon_tissues", "genome")
     scorer, rng = Scorer(project._job()), np.random.default_rng(0)
@@ -107,12 +121,19 @@ def variants_at(
     """Distinct, sorted variants that have this status; a tenth are indels of up to four bases."""
     windows = scorer.genome.windows(places.chrom, places.pos - 1, places.pos + 4).codes
     bases = windows.reshape(-1, 5)
-    text, other = decode(windows), decode(((bases[:, 0] + rng.integers(1, 4, len(bases))) % N).astype(np.uint8))
+    text, other = (
+        decode(windows),
+        decode(((bases[:, 0] + rng.integers(1, 4, len(bases))) % N).astype(np.uint8)),
+    )
     ref, alt = [], []
-    for row, change in enumerate(rng.choice(range(-4, 5), len(bases), p=[0.0125] * 4 + [0.9] + [0.0125] * 4).tolist()):
+    for row, change in enumerate(
+        rng.choice(range(-4, 5), len(bases), p=[0.0125] * 4 + [0.9] + [0.0125] * 4).tolist()
+    ):
         first = text[5 * row]
         ref.append(text[5 * row : 5 * row + 1 + max(-change, 0)])
         alt.append(first + other[row : row + change] * (change > 0) if change else other[row])
-    table = pa.table({"chrom": list(places.chrom), "pos": places.pos.to_numpy(), "ref": ref, "alt": alt})
+    table = pa.table(
+        {"chrom": list(places.chrom), "pos": places.pos.to_numpy(), "ref": ref, "alt": alt}
+    )
     variants = scorer.locate(table).variants.to_pandas().query("status == @status")
     return variants.drop_duplicates()[:count].sort_values(["chrom", "pos"])

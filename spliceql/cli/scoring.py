@@ -9,6 +9,7 @@ import typer
 from spliceql import output
 from spliceql.cli.common import FormatOption, Jobs, Output, Scheduler, Snapshot, project, say
 from spliceql.errors import SpliceqlError
+from spliceql.project.scoring import require_not_input
 
 commands = typer.Typer()
 
@@ -17,7 +18,15 @@ _PLACES = {
     "up": "at -{} in the intron before it",
     "down": "at +{} in the intron after it",
 }
-_BY_TISSUE = ["tissue", "ref_psi", "is_measured", "delta_psi", "p_disrupt", "p_high_ref", "p_high_alt"]
+_BY_TISSUE = [
+    "tissue",
+    "ref_psi",
+    "is_measured",
+    "delta_psi",
+    "p_disrupt",
+    "p_high_ref",
+    "p_high_alt",
+]
 
 
 @commands.command()
@@ -59,12 +68,15 @@ def score(
     to_vcf = file is not None and is_vcf_name(file)
     if to_vcf and (haplotypes or sequences or form):
         raise SpliceqlError(f"{file} would be a VCF, but these options make a table. Name a .tsv.")
+    if file and file.suffix.lower() == ".bcf":
+        raise SpliceqlError(
+            f"{file}: score writes no BCF. Name a .vcf.gz, which bcftools converts."
+        )
     if file and not to_vcf and not form:
         output.format_of(file)
-    if file and file.resolve() in [
-        Path(name).resolve() for name in [*(variants or []), sequences or ""]
-    ]:
-        raise SpliceqlError(f"{file} is the input. Give -o another name.")
+    given = variants[0] if variants and len(variants) == 1 else variants
+    if file:
+        require_not_input(file, given, sequences)
     if sequences:
         from spliceql.project.sequences import stream_scores
 
@@ -72,7 +84,6 @@ def score(
             raise SpliceqlError("--sequences uses no project, so it takes only -o and --format.")
         output.write(stream_scores(sequences, say), file, form)
         return
-    given = variants[0] if variants and len(variants) == 1 else variants
     options: dict[str, Any] = {
         "saturate": saturate,
         "tissues": tissues or (),

@@ -24,6 +24,9 @@ CHUNK_LINES, CHUNK_BYTES = 1 << 15, 1 << 24
 COLUMNS = ("#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO")
 CHROM, POS, ID, REF, ALT, INFO = 0, 1, 2, 3, 4, 7
 TAB, NEWLINE, RETURN, HASH = b"\t\n\r#"
+_TYPED_LINES = 100
+"""A file this short may have been typed, and its last line end forgotten."""
+_WHOLE_FIELD = re.compile(rb"\t(\.|[\d.][|/][\d.])$")
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,9 @@ class Chunk:
 
     def describe(self, record: int) -> str:
         return f"{self.path}, line {self.line_numbers[record]:,},"
+
+    def line(self, record: int) -> bytes:
+        return self.text[self.fields[record, CHROM, 0] : self.ends[record]].tobytes()
 
     @property
     def format_starts(self) -> Indices:
@@ -136,19 +142,23 @@ class Vcf:
             if len(kept):
                 last = chunk
                 yield chunk
-        if last and _width(last, -1) < self._width:
-            raise self._too_few_fields(last, -1)
+        if last:
+            self._require_whole(last)
+
+    def _require_whole(self, chunk: Chunk) -> None:
+        """Plain text can show that it was cut short only in its last line."""
+        line, is_ended = chunk.line(-1), chunk.ends[-1] < len(chunk.text)
+        if (line if is_ended else line.rstrip()).count(b"\t") + 1 < self._width:
+            raise self._too_few_fields(chunk, -1)
+        if not (is_ended or chunk.line_numbers[-1] <= _TYPED_LINES or _WHOLE_FIELD.search(line)):
+            raise damaged(self.path, "its last line has no line end")
 
     def _too_few_fields(self, chunk: Chunk, record: int) -> SpliceqlError:
+        fields = chunk.line(record).rstrip().split(b"\t")
         return SpliceqlError(
-            f"{chunk.describe(record)} has {_width(chunk, record)} tab-separated fields, but the "
-            f"header has {self._width}. Is the file cut short? Correct it, or copy it again."
+            f"{chunk.describe(record)} has {len(fields)} tab-separated fields, but the header has "
+            f"{self._width}. Is the file truncated? Correct it, or copy it again."
         )
-
-
-def _width(chunk: Chunk, record: int) -> int:
-    line = chunk.text[chunk.fields[record, CHROM, 0] : chunk.ends[record]].tobytes()
-    return line.rstrip().count(b"\t") + 1
 
 
 def listed_vcf(name: str, variants: Iterable[tuple[str, int, str | None, str, str]]) -> Vcf:

@@ -62,7 +62,13 @@ class Scoring(ProjectBase):
 
     def annotate(self, variants: Any, file: str | Path, **options: Any) -> None:
         """Copy a VCF with its scores in INFO, bgzipped if the name ends in .gz; see `scores`."""
-        with self._run(variants, **options) as run, output.replacing(Path(file)) as aside:
+        from spliceql.etl.vcf_writer import is_vcf_name
+
+        file = Path(file).expanduser()
+        if not is_vcf_name(file):
+            raise SpliceqlError(f"{file} is to be a VCF. End its name with .vcf or .vcf.gz.")
+        require_not_input(file, variants)
+        with self._run(variants, **options) as run, output.replacing(file) as aside:
             run.annotate(aside)
 
     def explain(self, variant: str, *, snapshot: str | None = None) -> "Explanation":
@@ -84,7 +90,7 @@ class Scoring(ProjectBase):
         note: Note = _to_stderr,
     ) -> Iterator["Run"]:
         from spliceql.etl.vcf import open_vcf
-        from spliceql.pipeline.score.naming import named, saturated
+        from spliceql.pipeline.score.naming import named, saturated, tabled
         from spliceql.pipeline.score.streams import Run
         from spliceql.pipeline.score.tissues import Spread
         from spliceql.pipeline.scorer import Scorer
@@ -100,8 +106,10 @@ class Scoring(ProjectBase):
                 vcf, exon_ids = saturated(scorer, saturate)
             elif path := _file_named(variants):
                 vcf = stack.enter_context(open_vcf(path))
+            elif hasattr(variants, "columns"):
+                vcf = tabled(variants)
             else:
-                vcf = named(scorer, _names(variants))
+                vcf = named(scorer, [variants] if isinstance(variants, str) else list(variants))
             pool = stack.enter_context(workers(min(scorer.job.threads, _MOST_THREADS), scheduler))
             yield Run(vcf, scorer, spread, pool, note, exon_ids)
 
@@ -118,11 +126,6 @@ def _file_named(variants: Any) -> Path | None:
     return Path(variants).expanduser() if is_file else None
 
 
-def _names(variants: Any) -> list[str]:
-    if not hasattr(variants, "columns"):
-        return [variants] if isinstance(variants, str) else list(map(str, variants))
-    columns = {str(name).lower().lstrip("#"): variants[name] for name in variants.columns}
-    wanted = ("chrom", "pos", "ref", "alt")
-    if missing := [name for name in wanted if name not in columns]:
-        raise SpliceqlError(f"The table of variants has no column {', '.join(missing)}. Add it.")
-    return [":".join(map(str, row)) for row in zip(*map(columns.get, wanted), strict=True)]
+def require_not_input(file: Path, *sources: Any) -> None:
+    if file.resolve() in [path.resolve() for path in map(_file_named, sources) if path]:
+        raise SpliceqlError(f"{file} is the input. Give the output another name.")

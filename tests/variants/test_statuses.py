@@ -3,6 +3,7 @@
 import gzip
 import random
 
+import pandas as pd
 import pysam
 import pytest
 
@@ -217,3 +218,17 @@ def test_a_variant_may_be_typed_in_the_usual_ways(bare, form):
 def test_a_mistyped_variant_is_an_error(measured, typed, message):
     with pytest.raises(SpliceqlError, match=message):
         measured.score(typed)
+
+
+def test_a_long_file_that_ends_within_a_field_is_truncated(bare, vcf):
+    path = vcf([snv(at) for at in range(3200, 3400)])
+    path.write_text(path.read_text().replace("\t.\n", "\tAF=0.25\n")[:-2])
+    with pytest.raises(SpliceqlError, match="truncated"):
+        bare.score(path)
+
+
+def test_a_data_frame_is_scored_as_a_file_is(bare, vcf):
+    variants = [*LISTED, ("chr1", 1521, BASE, "*"), ("chr1", 1521, OTHER, BASE)]
+    table = pd.DataFrame(variants, columns=["#CHROM", "POS", "REF", "ALT"]).astype({"POS": float})
+    found, expected = (bare.score(given, unscored=True) for given in (table, vcf(variants)))
+    assert found.drop(columns="id").equals(expected.drop(columns="id"))

@@ -1,7 +1,9 @@
 """Variants that are named rather than listed in a file: typed, by rsID, or all those of a gene."""
 
+import os
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from spliceql.bases import decode
 from spliceql.errors import SpliceqlError, suggestion
@@ -9,6 +11,9 @@ from spliceql.etl.vcf import Vcf, listed_vcf
 from spliceql.features.placement import MISMATCH, OUTSIDE
 from spliceql.features.screening import disagreement
 from spliceql.pipeline.scorer import Scorer
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Listed = tuple[str, int, str | None, str, str]
 """chrom, pos, id, ref and alt."""
@@ -55,12 +60,23 @@ def _alleles(scorer: Scorer, name: str) -> list[Listed]:
         """
         if found := scorer.job.sql(query, {"id": name.lower() if is_rsid else name}).fetchall():
             return found
-    problem = (
-        "is not among the project's variants or in its panel"
-        if is_rsid
-        else "is not a file, a variant or the id of one"
-    )
+    if os.path.lexists(name):
+        raise SpliceqlError(
+            f"{name} is a file, where a variant was expected. Score each file alone."
+        )
+    problem = "is not a file, a variant or the id of one"
+    if is_rsid:
+        problem = "is not among the project's variants or in its panel"
     raise SpliceqlError(f"{name} {problem}. Write a variant as chrom:pos:ref:alt, as in a VCF.")
+
+
+def tabled(table: "pd.DataFrame") -> Vcf:
+    """The variants of a table with the columns chrom, pos, ref and alt, and perhaps id."""
+    table = table.rename(columns=lambda name: str(name).lower().lstrip("#"))
+    if missing := [name for name in ("chrom", "pos", "ref", "alt") if name not in table]:
+        raise SpliceqlError(f"The table of variants has no column {', '.join(missing)}. Add it.")
+    columns = table.reindex(columns=["chrom", "pos", "id", "ref", "alt"]).convert_dtypes()
+    return listed_vcf("the table", columns.astype("string").fillna(".").itertuples(index=False))
 
 
 def saturated(scorer: Scorer, target: str) -> tuple[Vcf, list[str]]:

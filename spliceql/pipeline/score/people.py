@@ -19,8 +19,8 @@ from spliceql.pipeline.score.tissues import rows_between
 from spliceql.pipeline.scorer import BATCH
 
 UNPHASED = "unphased"
-_CELLS = 1 << 23
-"""About the most variants times people that are unpacked at once."""
+_CELLS = 1 << 19
+"""About the most variants times people that are combined at once."""
 _ROWS = f"""
     select
         person,
@@ -106,7 +106,7 @@ def _by_exon(run: Run, tally: Counter[str]) -> Iterator[pa.Table]:
         scratch.from_arrow(pairs).insert_into("memory.carried")
     order = "chrom, chrom_start, chrom_end, strand, pos, ref, alt"
     held = nothing
-    size = min(BATCH, max(1, _CELLS // people // 16))
+    size = min(BATCH, max(1, _CELLS // people))
     for batch in scratch.sql(f"from memory.carried order by {order}").to_arrow_reader(size):
         held = pa.concat_tables(
             [held, pa.table(batch).select(nothing.column_names).cast(nothing.schema)]
