@@ -57,18 +57,12 @@ def _window(codes: Codes, start: int, length: int) -> int:
 
 
 @kernel
-def donor_at(bits: Reals, codes: Codes, exon_end: int) -> float:
-    """For other kernels, which take `tables()` as `bits`."""
-    word = _window(codes, exon_end - DONOR_EXON, DONOR_LENGTH)
-    if word < 0:
-        return np.nan
-    return _GT[word >> 8 & 15] + bits[5, word >> 12 << 8 | word & 255]
+def _donor(bits: Reals, word: int) -> float:
+    return np.nan if word < 0 else _GT[word >> 8 & 15] + bits[5, word >> 12 << 8 | word & 255]
 
 
 @kernel
-def acceptor_at(bits: Reals, codes: Codes, exon_start: int) -> float:
-    """For other kernels, which take `tables()` as `bits`."""
-    word = _window(codes, exon_start - ACCEPTOR_INTRON, ACCEPTOR_LENGTH)
+def _acceptor(bits: Reals, word: int) -> float:
     if word < 0:
         return np.nan
     rest = word >> 10 << 6 | word & 63
@@ -83,9 +77,28 @@ def acceptor_at(bits: Reals, codes: Codes, exon_start: int) -> float:
 
 
 @kernel
+def donor_at(bits: Reals, codes: Codes, exon_end: int) -> float:
+    """For other kernels, which take `tables()` as `bits`."""
+    return _donor(bits, _window(codes, exon_end - DONOR_EXON, DONOR_LENGTH))
+
+
+@kernel
+def acceptor_at(bits: Reals, codes: Codes, exon_start: int) -> float:
+    """For other kernels, which take `tables()` as `bits`."""
+    return _acceptor(bits, _window(codes, exon_start - ACCEPTOR_INTRON, ACCEPTOR_LENGTH))
+
+
+@kernel
 def _score(bits: Reals, codes: Codes, boundaries: Indices, donor: bool, scores: Reals) -> None:
+    """Two passes, so that the look-ups of many sites wait for the cache together."""
+    words = scores.view(np.int64)
     for i, boundary in enumerate(boundaries):
-        scores[i] = donor_at(bits, codes, boundary) if donor else acceptor_at(bits, codes, boundary)
+        if donor:
+            words[i] = _window(codes, boundary - DONOR_EXON, DONOR_LENGTH)
+        else:
+            words[i] = _window(codes, boundary - ACCEPTOR_INTRON, ACCEPTOR_LENGTH)
+    for i, word in enumerate(words):
+        scores[i] = _donor(bits, word) if donor else _acceptor(bits, word)
 
 
 def _scores(codes: Codes, boundaries: Indices, donor: bool) -> Reals:

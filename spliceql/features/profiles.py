@@ -111,12 +111,13 @@ def conservation_profiles(
     class_id, index = np.nonzero(totals[0])
     exons, total, squares = totals[:, class_id, index]
     spread = np.maximum(squares - total * total / exons, 0)
+    error = np.sqrt(spread / np.maximum(exons * (exons - 1), 1))
     return {
         "class_id": class_id,
         **_where(axis, index),
         "exons": exons.astype(np.int64),
         "conservation": total / exons,
-        "standard_error": np.sqrt(spread / np.where(exons > 1, exons * (exons - 1), np.nan)),
+        "standard_error": pa.array(error, mask=exons == 1),
     }
 
 

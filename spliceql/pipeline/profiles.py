@@ -25,10 +25,15 @@ def _axis(job: Job) -> "Axis":
 def _classes(job: Job) -> "pa.Table":
     return job.table(
         """
-        select *, (row_number() over (order by tissue nulls first, exon_class) - 1)::integer as class_id
+        select *, (row_number() over (order by tissue, exon_class) - 1)::integer as class_id
         from (select distinct tissue, exon_class from exon_classes)
+        order by class_id
         """
     )
+
+
+def _at(table: "pa.Table", rows: Any) -> dict[str, Any]:
+    return {name: table[name].take(rows) for name in table.column_names}
 
 
 def _batches(job: Job, classes: "pa.Table") -> Iterator[tuple[Any, "Regions", int]]:
@@ -61,8 +66,6 @@ def _batches(job: Job, classes: "pa.Table") -> Iterator[tuple[Any, "Regions", in
     settings=(*_AXIS, "features.profile_bin"),
 )
 def motif_profiles(job: Job) -> Outputs:
-    import pyarrow as pa
-
     from spliceql.features import profiles
 
     hits = """
@@ -76,32 +79,22 @@ def motif_profiles(job: Job) -> Outputs:
     )
     motifs = job.table("select word, group_id from motifs order by motif_id")
     width = job.settings["features.profile_bin"]
-    counted = pa.table(profiles.motif_profiles(batches, motifs, _axis(job), width))
-    query = """
-        from counted join classes using (class_id) join motif_groups using (group_id)
-        order by class_id, group_id, site, position
-    """
-    yield "motif_profiles", job.sql(query, counted=counted, classes=classes)
+    rows = profiles.motif_profiles(batches, motifs, _axis(job), width)
+    groups = job.table("select motif_group, kind, role from motif_groups order by group_id")
+    yield "motif_profiles", rows | _at(classes, rows["class_id"]) | _at(groups, rows["group_id"])
 
 
 @step(
     "conservation_profiles", reads=("regions", "conservation_spans", "exon_classes"), settings=_AXIS
 )
 def conservation_profiles(job: Job) -> Outputs:
-    import pyarrow as pa
-
     from spliceql.features import profiles
 
     classes, track = _classes(job), FeatureSource(job).track
     assert track is not None
     batches = ((members, regions) for members, regions, _ in _batches(job, classes))
-    means = pa.table(profiles.conservation_profiles(batches, track, _axis(job)))
-    query = """
-        select * replace (nullif(standard_error, 'nan') as standard_error)
-        from means join classes using (class_id)
-        order by class_id, site, position
-    """
-    yield "conservation_profiles", job.sql(query, means=means, classes=classes)
+    rows = profiles.conservation_profiles(batches, track, _axis(job))
+    yield "conservation_profiles", rows | _at(classes, rows["class_id"])
 
 
 STEPS: list[Step] = [motif_profiles, conservation_profiles]
