@@ -23,8 +23,8 @@ def level_logit(level: Reals) -> Reals:
 
 
 def firmness(measured: Reals) -> Reals:
-    """How firmly a well-included exon is included; a level under 0.5 counts as 0.5."""
-    return np.maximum(level_logit(measured), 0)
+    """How firmly a well-included exon is included, around 0; a level under 0.7 counts as 0.7."""
+    return 15 * (np.clip(measured, 0.7, HIGHEST) - 0.93)
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,6 @@
 create macro clip_level(level) as
     case when level < 0.01 then 0.01 when level > 0.99 then 0.99 else level::double end;
 
--- The log odds of an inclusion level, clipped.
-create macro level_logit(level) as
-    ln(clip_level(level) / (1 - clip_level(level)));
-
 -- The change in inclusion at a level, from a change in its logit: sigmoid(logit p + d) - p,
 -- arranged so that no change gives exactly 0.
 create macro delta_psi(level, change) as
@@ -13,9 +9,9 @@ create macro delta_psi(level, change) as
     / (1 + clip_level(level) * (exp(change::double) - 1));
 
 -- The probability that a well-included exon loses half its inclusion. A measured level (NULL if
--- there is none) tells how firmly the exon is included; one under 0.5 counts as 0.5.
+-- there is none) tells how firmly the exon is included; one under 0.7 counts as 0.7.
 create macro p_disrupt(measured, risk, risk_intercept, risk_slope) as
     1 / (1 + exp(-case
         when measured is null then risk::double
-        else risk_intercept + risk_slope * greatest(level_logit(measured), 0)
+        else risk_intercept + risk_slope * 15 * (greatest(clip_level(measured), 0.7) - 0.93)
     end));
