@@ -1,5 +1,6 @@
 """The command line: parse, call the Python API, print."""
 
+import gc
 import os
 import signal
 import sys
@@ -61,10 +62,13 @@ def options(
 
 
 def main() -> None:
+    # Imports make millions of objects that live to the end; searching them for garbage is waste.
+    gc.set_threshold(200_000, 50, 100)
     try:
         try:
             app(prog_name="spliceql")
         finally:
+            gc.freeze()
             sys.stdout.flush()
     except SpliceqlError as error:
         say(f"error: {error}")

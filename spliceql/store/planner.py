@@ -147,7 +147,8 @@ class Planner:
         definition = self.graph.definitions[node.name]
         basis = self._recipe(definition)
         job = self._job(node.visible)
-        if not definition.stored:
+        own = self.graph.paths[node.name].is_relative_to(self.store.root / "sql")
+        if not (definition.stored or (own and {"key", "check"} & definition.directives.keys())):
             return Work(node, basis | _contents(job.state.entries))
         entry = self._entry(definition, node.reads)
         basis["recipe"] = entry.recipe
