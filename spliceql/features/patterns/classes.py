@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import product
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,8 @@ from spliceql.settings.patterns import Patterns
 
 BASES_OF = {letter: encode(bases).tolist() for letter, bases in IUPAC.items()}
 EVEN_SPLITS = ("WS", "RY", "KM")
-_FREE = "."
+_BASES = "ACGT"
+_SETS_BY_SIZE = ("RYSWKM", "BDHV", "N")
 _BYTES_PER_PATTERN = 64  # two counts, a cost, and the arrays that scoring goes through
 
 
@@ -66,23 +68,25 @@ class Family(ABC):
 
 
 class Degenerate(Family):
-    """IUPAC words. A piece is a template such as `..R.Y.`, with every base at each dot.
+    """IUPAC words. A piece holds those of one template: a choice of letters at each position.
 
-    Each template follows the one that lacks its leftmost letter, and is one union away from it.
+    Each template follows the one that has plain bases in place of its leftmost sets, and is one
+    union away from it. The first set is a single letter, so that pieces fit the CPU's cache; later
+    ones are all the letters of a size, so that pieces stay few.
     """
 
     name = "degenerate"
 
     def __init__(self, length: int, degeneracy: int) -> None:
-        def grow(template: str, stop: int, used: int) -> Iterator[tuple[str, int]]:
+        def grow(template: list[str], stop: int, used: int) -> Iterator[tuple[list[str], int]]:
             yield template, used
-            letters = [k for k, bases in IUPAC.items() if used < used * len(bases) <= degeneracy]
-            for at, letter in product(range(stop), letters):
-                longer = template[:at] + letter + template[at + 1 :]
-                yield from grow(longer, at, used * len(IUPAC[letter]))
+            choices = _SETS_BY_SIZE if used > 1 else "".join(_SETS_BY_SIZE)
+            for at, letters in product(range(stop), choices):
+                if (wider := used * len(IUPAC[letters[0]])) <= degeneracy:
+                    yield from grow([*template[:at], letters, *template[at + 1 :]], at, wider)
 
-        self.templates, degeneracies = zip(*grow(_FREE * length, length, 1), strict=True)
-        sizes = [N ** template.count(_FREE) for template in self.templates]
+        self.templates, degeneracies = zip(*grow([_BASES] * length, length, 1), strict=True)
+        sizes = [prod(map(len, template)) for template in self.templates]
         super().__init__(length, list(degeneracies), sizes)
 
     @staticmethod
@@ -99,14 +103,16 @@ class Degenerate(Family):
         path = [_without_n(table)]
         yield path[0]
         for template in self.templates[1:]:
-            stem = template.lstrip(_FREE)
-            del path[len(stem) - stem.count(_FREE) :]
-            path.append(_union(path[-1], self.length - len(stem), BASES_OF[stem[0]], combine))
+            wide = [at for at, letters in enumerate(template) if letters != _BASES]
+            sets = [BASES_OF[letter] for letter in template[wide[0]]]
+            del path[len(wide) :]
+            path.append(_unions(path[-1], wide[0], sets, combine))
             yield path[-1]
 
     def _describe(self, piece: int, index: int) -> tuple[str, Mask]:
-        template = self.templates[piece]
-        text = template.replace(_FREE, "{}").format(*_word(index, template.count(_FREE)))
+        choices = self.templates[piece]
+        chosen = np.unravel_index(index, [len(letters) for letters in choices])
+        text = "".join(letters[i] for letters, i in zip(choices, chosen, strict=True))
         return text, _iupac_words(text)
 
 
@@ -198,7 +204,7 @@ class Numerical(Family):
         row = self.rows[piece][index]
         values, threshold = self.values[row], self.thresholds[row, piece]
         sums = reduce(np.add.outer, [np.append(values, -np.inf)] * self.length)
-        listed = ",".join(f"{base}={value}" for base, value in zip("ACGT", values, strict=True))
+        listed = ",".join(f"{base}={value}" for base, value in zip(_BASES, values, strict=True))
         return f"sum{self.length}({listed})>={threshold}", sums >= threshold
 
 
@@ -232,18 +238,15 @@ def _require_memory(patterns: int, settings: Patterns) -> None:
         )
 
 
-def _union(table: Table, axis: int, bases: Sequence[int], combine: np.ufunc) -> Table:
-    """The table without this axis: any of these bases may stand there."""
-    first, second, *rest = (table[(slice(None),) * axis + (base,)] for base in bases)
-    merged = combine(first, second)
-    for other in rest:
-        combine(merged, other, out=merged)
-    return merged
-
-
 def _unions(table: Table, axis: int, sets: Sequence[Sequence[int]], combine: np.ufunc) -> Table:
-    """The table with sets of bases, in place of bases, along this axis."""
-    return np.stack([_union(table, axis, bases, combine) for bases in sets], axis)
+    """The table with sets of two or more bases, in place of bases, along this axis."""
+    result = np.empty((*table.shape[:axis], len(sets), *table.shape[axis + 1 :]), table.dtype)
+    by_base = table.swapaxes(0, axis)
+    for merged, (first, second, *rest) in zip(result.swapaxes(0, axis), sets, strict=True):
+        combine(by_base[first], by_base[second], out=merged)
+        for other in rest:
+            combine(merged, by_base[other], out=merged)
+    return result
 
 
 def _without_n(table: Table) -> Table:
