@@ -7,9 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from spliceql import output
-from spliceql.cli.common import FormatOption, Jobs, Output, Scheduler, Snapshot, project, say
+from spliceql.cli.common import FormatOption, Jobs, Output, Scheduler, Snapshot, project
 from spliceql.errors import SpliceqlError
-from spliceql.project.scoring import require_not_input
+from spliceql.project.scoring import file_named
 
 commands = typer.Typer()
 
@@ -72,18 +72,16 @@ def score(
         raise SpliceqlError(
             f"{file}: score writes no BCF. Name a .vcf.gz, which bcftools converts."
         )
-    if file and not to_vcf and not form:
-        output.format_of(file)
-    given = variants[0] if variants and len(variants) == 1 else variants
-    if file:
-        require_not_input(file, given, sequences)
+    output.check(file, "vcf" if to_vcf else form, sequences)
     if sequences:
         from spliceql.project.sequences import stream_scores
 
         if haplotypes or tissues or snapshot or scheduler:
             raise SpliceqlError("--sequences uses no project, so it takes only -o and --format.")
-        output.write(stream_scores(sequences, say), file, form)
+        output.write(stream_scores(sequences, output.say), file, form)
         return
+    given = variants[0] if variants and len(variants) == 1 else variants
+    output.spare_inputs(file, file_named(given))
     options: dict[str, Any] = {
         "saturate": saturate,
         "tissues": tissues or (),

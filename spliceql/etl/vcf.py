@@ -23,7 +23,7 @@ CHUNK_LINES, CHUNK_BYTES = 1 << 15, 1 << 24
 """A chunk ends at about whichever comes first."""
 COLUMNS = ("#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO")
 CHROM, POS, ID, REF, ALT, INFO = 0, 1, 2, 3, 4, 7
-TAB, NEWLINE, RETURN, HASH = b"\t\n\r#"
+TAB, NEWLINE, RETURN, SPACE, HASH = b"\t\n\r #"
 _TYPED_LINES = 100
 """A file this short may have been typed, and its last line end forgotten."""
 _WHOLE_FIELD = re.compile(rb"\t(\.|[\d.][|/][\d.])$")
@@ -228,7 +228,7 @@ def _find_fields(text: NDArray[np.uint8], ends: Indices, fields: Indices, found:
     """Fill in each line's first eight fields, and how many it has: none if it is not a record."""
     for line in range(len(ends)):
         at, end = ends[line - 1] + 1 if line else 0, ends[line]
-        if end > at and text[end - 1] == RETURN:
+        while end > at and (text[end - 1] == RETURN or text[end - 1] == SPACE):
             end -= 1
         count = filled = 0
         while count < 8 and at <= end:

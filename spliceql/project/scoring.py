@@ -1,7 +1,6 @@
 """Scores and explains variants that need not be among the project's inputs."""
 
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain
@@ -21,10 +20,6 @@ if TYPE_CHECKING:
 
 _MOST_THREADS = 6
 """More would only wait for the one that reads and writes, and hold memory meanwhile."""
-
-
-def _to_stderr(message: str) -> None:
-    print(message, file=sys.stderr)
 
 
 class Scoring(ProjectBase):
@@ -67,7 +62,7 @@ class Scoring(ProjectBase):
         file = Path(file).expanduser()
         if not is_vcf_name(file):
             raise SpliceqlError(f"{file} is to be a VCF. End its name with .vcf or .vcf.gz.")
-        require_not_input(file, variants)
+        output.spare_inputs(file, file_named(variants), *self._input_files())
         with self._run(variants, **options) as run, output.replacing(file) as aside:
             run.annotate(aside)
 
@@ -87,7 +82,7 @@ class Scoring(ProjectBase):
         snapshot: str | None = None,
         jobs: int | None = None,
         scheduler: str | None = None,
-        note: Note = _to_stderr,
+        note: Note = output.say,
     ) -> Iterator["Run"]:
         from spliceql.etl.vcf import open_vcf
         from spliceql.pipeline.score.naming import named, saturated, tabled
@@ -104,7 +99,7 @@ class Scoring(ProjectBase):
         with ExitStack() as stack:
             if saturate is not None:
                 vcf, exon_ids = saturated(scorer, saturate)
-            elif path := _file_named(variants):
+            elif path := file_named(variants):
                 vcf = stack.enter_context(open_vcf(path))
             elif hasattr(variants, "columns"):
                 vcf = tabled(variants)
@@ -114,7 +109,8 @@ class Scoring(ProjectBase):
             yield Run(vcf, scorer, spread, pool, note, exon_ids)
 
 
-def _file_named(variants: Any) -> Path | None:
+def file_named(variants: Any) -> Path | None:
+    """The file that `variants` names, if it is not variants themselves."""
     if isinstance(variants, os.PathLike):
         return Path(variants).expanduser()
     if not isinstance(variants, str):
@@ -124,8 +120,3 @@ def _file_named(variants: Any) -> Path | None:
     # Unlike Path.exists, this copes with a typed allele that is too long for a file's name.
     is_file = os.path.lexists(variants) or variants.lower().endswith((".vcf", ".gz", ".bcf"))
     return Path(variants).expanduser() if is_file else None
-
-
-def require_not_input(file: Path, *sources: Any) -> None:
-    if file.resolve() in [path.resolve() for path in map(_file_named, sources) if path]:
-        raise SpliceqlError(f"{file} is the input. Give the output another name.")

@@ -90,7 +90,7 @@ def test_the_command_streams_from_a_pipe_to_parquet(measured, cli, source, tmp_p
 
 def test_the_command_never_overwrites_its_input(measured, cli, source):
     assert (
-        "is the input" in cli("-C", measured.path, "score", source, "-o", source, fails=True).stderr
+        "is an input" in cli("-C", measured.path, "score", source, "-o", source, fails=True).stderr
     )
 
 

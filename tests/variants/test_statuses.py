@@ -135,7 +135,7 @@ def lower_case(text):
         rewritten(lambda text: text.replace(b"\nchr", b"\n")),
         rewritten(lambda text: text.replace(b"\nchr1", b"\nNC_000001.11")),
         rewritten(lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n")),
-        rewritten(lambda text: text.replace(b"\nchr2", b"\n\n# said\nchr2").rstrip()),
+        rewritten(lambda text: text.replace(b"\nchr2", b"\n\n  \n# said\nchr2").rstrip()),
     ],
 )
 def test_other_forms_of_a_file_give_the_same_rows(bare, vcf, reshape):

@@ -1,5 +1,6 @@
 -- One row per scored variant and exon in its reach: what the models say, before it is spread over
 -- tissues. variant_effects is the form to read.
+-- internal
 -- key: variant_id, exon_id
 -- check: isfinite(change) and level between 0 and 1
 create table exon_effects (

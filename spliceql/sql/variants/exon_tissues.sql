@@ -1,5 +1,6 @@
 -- One row per exon that can be scored and tissue, measured or not: what an effect starts from.
 -- With no inclusion data, one row per exon, whose tissue is NULL.
+-- internal
 -- key: exon_id, tissue
 -- optional: eil, exon_genes
 -- stored
