@@ -126,10 +126,11 @@ def _headline(row: Any) -> str:
     return (
         f"{row['variant_id']}{rsid}: {gene}exon {row['exon_id']}, "
         f"{_PLACES[row['region']].format(row['distance'])}.\n"
-        f"The logit of inclusion changes by {row['delta_logit']:+.2f}."
+        f"The logit of inclusion changes by {row['delta_logit']:+z.2f}."
     )
 
 
 def _print_columns(table: Any) -> None:
-    shown = table.round(3).astype(object).where(table.notna(), None)
+    # Replacing zeros takes the sign off those that were rounded from below.
+    shown = table.round(3).replace(0.0, 0.0).astype(object).where(table.notna(), None)
     output.print_table(list(table.columns), shown.to_numpy().tolist(), sys.stdout, None)
