@@ -35,8 +35,10 @@ def run(bench: Bench) -> None:
             pairs = pd.read_parquet(out / target, columns=["variant_id", "exon_id"])
             bench.say(f"{len(pairs.drop_duplicates()) / timing.cpu:,.0f} pairs per CPU second")
 
-    for project in ("bare", "tissues"):
-        bench.quietly(*SPLICEQL, "-C", inputs / project, "refresh")
+    for project, models in (("bare", ()), ("tissues", ("bayes1_networks",))):
+        bench.quietly(
+            *SPLICEQL, "-C", inputs / project, "refresh", "genome", "exon_tissues", *models
+        )
     one = (inputs / "one.txt").read_text()
     bench.quietly(*SPLICEQL, "-C", inputs / "tissues", "explain", one)  # compiles the kernels
     bench.time(
