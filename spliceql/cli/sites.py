@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from spliceql import output
-from spliceql.cli.common import FormatOption, Output, say
+from spliceql.cli.common import FormatOption, Output
 from spliceql.project.sites import stream_sites
 
 commands = typer.Typer()
@@ -26,4 +26,5 @@ def maxent(
     file: Output = None,
 ) -> None:
     """Score splice sites by MaxEnt. Needs no project."""
-    output.write(stream_sites(sequences, say), file, form)
+    output.check(file, form, sequences)
+    output.write(stream_sites(sequences), file, form)

@@ -41,20 +41,22 @@ def meme_matrices(path: Path, text: str) -> Iterator[tuple[str, str, Matrix]]:
         raise SpliceqlError(f"{path} is a MEME file with no MOTIF line. Check that it is whole.")
     for block in blocks:
         names = block.partition("\n")[0].split() or ["?"]
-        found = _ROWS.search(block)
-        try:
-            matrix = np.array([row.split() for row in found[2].splitlines() if row.strip()], float)  # type: ignore[index]
-        except (TypeError, ValueError):
-            matrix = np.zeros((0, 0))
-        width = re.search(r"\bw\s*=\s*(\d+)", found[1]) if found else None
-        if (
-            matrix.shape != (int(width[1]) if width else len(matrix), 4)
-            or not (matrix.min(axis=1) >= 0).all()
-            or not (matrix.sum(axis=1) > 0).all()
-            or len(matrix) == 0
-        ):
+        if (matrix := _probabilities(block)) is None:
             raise SpliceqlError(
                 f"{path}: motif {names[0]} needs a letter-probability matrix of w rows, each with "
                 "the shares of A, C, G and T or U. Is the file truncated, or of protein motifs?"
             )
         yield names[0], re.split(r"[:)]", names[:2][-1].lstrip("("))[0] or names[0], matrix
+
+
+def _probabilities(block: str) -> Matrix | None:
+    if not (found := _ROWS.search(block)):
+        return None
+    try:
+        matrix = np.array([row.split() for row in found[2].splitlines() if row.strip()], float)
+    except ValueError:
+        return None
+    width = re.search(r"\bw\s*=\s*(\d+)", found[1])
+    if matrix.shape != (int(width[1]) if width else len(matrix), 4):
+        return None
+    return matrix if np.isfinite(matrix).all() and 0 <= matrix.min() < matrix.sum(1).min() else None

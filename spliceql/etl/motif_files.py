@@ -22,7 +22,8 @@ MOST_WORDS = 5_000
 LARGEST_MEME = 1 << 26
 
 _ALIASES = {
-    **dict.fromkeys(("motif", "sequence", "hexamer", "kmer", "consensus", "iupac"), "word"),
+    **dict.fromkeys(("words", "motif", "motifs", "sequence", "sequences"), "word"),
+    **dict.fromkeys(("hexamer", "hexamers", "kmer", "consensus", "iupac"), "word"),
     **dict.fromkeys(("gene", "gene_name", "symbol", "protein", "rbp"), "factor"),
     "motif_group": "group",
     "motif_id": "matrix",
@@ -30,6 +31,8 @@ _ALIASES = {
 }
 _COLUMNS = ("word", "factor", "group", "role", "matrix", "position", *"ACGT")
 _ROLE_OF = {role: role for role in ROLES} | {"ese": "enhancer", "ess": "silencer"}
+_FOUND_DE_NOVO = re.compile(r"(MEME|STREME|DREME)-\d+")
+"""What the MEME suite names a motif that it found: no factor is known for it."""
 _ROLE_IN_NAME = re.compile(r"(?i)(?<![a-z])(ese|ess|enhancer|silencer)s?(?![a-z])")
 
 
@@ -70,6 +73,8 @@ def _of_words(table: Table, name: str, note: Note) -> dict[str, list[Motif]]:
     factors, groups = table.symbols("factor", note), table.text("group")
     is_number = pc.match_substring_regex(factors, r"^[-+\d.,]+$")
     table.refuse(is_number, "factor", "must be a protein's symbol; name the columns in a header")
+    for column, names in (("factor", factors), ("group", groups)):
+        table.refuse(pc.match_substring_regex(names, r"\p{Cc}"), column, "must be one line of text")
     columns = [column.to_pylist() for column in (words, factors, groups, roles)]
     rows = list(zip(*columns, strict=True))
     return {
@@ -153,7 +158,7 @@ def _of_matrices(
             "more. Give longer motifs, or raise features.consensus_share."
         )
     motifs = [
-        Motif(word, factor, None, path.name, factor)
+        Motif(word, None if _FOUND_DE_NOVO.fullmatch(factor) else factor, None, path.name, factor)
         for factor, counts in words.items()
         for word, _ in counts.most_common(settings.matrices_per_factor)
     ]

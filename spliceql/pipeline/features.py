@@ -3,7 +3,7 @@
 from spliceql.data import MAXENT
 from spliceql.pipeline import motifs, profiles
 from spliceql.pipeline.annotation import CONTIG_ALIASES, contigs_of, genome_of
-from spliceql.pipeline.feature_source import APPLIES, BLOCK, OPTIONAL, FeatureSource
+from spliceql.pipeline.feature_source import BLOCK, OPTIONAL, FeatureSource
 from spliceql.store.job import Job
 from spliceql.store.quoting import identifier
 from spliceql.store.step import Outputs, Step, step
@@ -14,23 +14,6 @@ _BY_BLOCK = {
     "by": "block",
     "when_none": "there is no internal or table-listed exon",
 }
-
-_NEEDED_SPANS = """
-with marked as (
-    select chrom, chrom_start, chrom_end, chrom_start > max(chrom_end) over earlier as is_apart
-    from (select distinct chrom, chrom_start, chrom_end from regions where chrom_start < chrom_end)
-    window earlier as (
-        partition by chrom order by chrom_start, chrom_end
-        rows between unbounded preceding and 1 preceding
-    )
-), numbered as (
-    select *, count(*) filter (is_apart) over so_far as span
-    from marked
-    window so_far as (partition by chrom order by chrom_start, chrom_end)
-)
-select chrom, min(chrom_start) as chrom_start, max(chrom_end) as chrom_end
-from numbered group by chrom, span order by all
-"""
 
 
 def _of_block(job: Job) -> str:
@@ -61,8 +44,7 @@ def splice_sites(job: Job) -> Outputs:
     "conservation",
     "conservation_spans",
     inputs=("conservation",),
-    reads=("contigs", "regions"),
-    optional=("contigs",),
+    reads=("contigs", "regions", "region_spans"),
     data=(CONTIG_ALIASES,),
 )
 def conservation(job: Job) -> Outputs:
@@ -73,7 +55,7 @@ def conservation(job: Job) -> Outputs:
     from spliceql.etl.track import Track, run_means
     from spliceql.features.layout import Regions
 
-    spans = job.table(_NEEDED_SPANS)
+    spans = job.table("from region_spans order by chrom, chrom_start")
     bases = int(np.subtract(spans["chrom_end"], spans["chrom_start"]).sum(dtype=np.int64))
     file = job.attach("conservation_spans", ".npy")
     values = np.lib.format.open_memmap(file, "w+", np.float32, (bases,))
@@ -125,9 +107,8 @@ def region_hits(job: Job) -> Outputs:
 
 @step(
     "feature_vectors",
-    reads=("regions", "splice_sites", "conservation", "conservation_scale", "motifs"),
-    optional=("conservation", "conservation_scale"),
-    applies=APPLIES,
+    reads=("exon_measures", "motif_sums", "motifs", "conservation_scale"),
+    optional=("conservation_scale",),
     **_BY_BLOCK,
 )
 def feature_vectors(job: Job) -> Outputs:
@@ -137,38 +118,22 @@ def feature_vectors(job: Job) -> Outputs:
     from spliceql.features.vectors import place_sums
 
     names = FeatureSource(job).names
-    measures = job.table(
-        f"""
-        select
-            exon_id,
-            [
-                min(acceptor_score),
-                min(donor_score),
-                min(chrom_end - chrom_start) filter (region = 'exon'),
-                min(intron_length) filter (region = 'up'),
-                min(intron_length) filter (region = 'down'),
-                {"".join(f"min(conservation) filter (region_number = {n})," for n in range(5))}
-            ][:{len(names.measures)}] as measures
-        from (from regions where {_of_block(job)})
-        join splice_sites using (exon_id)
-        left join conservation using (exon_id, region)
-        group by exon_id
-        order by exon_id
-        """
-    )
+    rows = job.table(f"from exon_measures where {_of_block(job)} order by allele_id")
+    measures = np.column_stack([rows[name] for name in names.measures]).astype(float)
     signed, unsigned = np.zeros((2, len(measures), len(names.scores)), np.float32)
     sums = job.table(f"select * replace (allele_id % {BLOCK} as allele_id) from motif_sums")
     place_sums(sums, signed, unsigned)
-    offsets = np.arange(len(measures) + 1) * len(names.scores)
-    for name, matrix in (("signed", signed), ("unsigned", unsigned)):
-        measures = measures.append_column(name, as_lists(offsets, matrix.ravel()))
-    yield "feature_vectors", measures
+    lists = {
+        name: as_lists(np.arange(len(rows) + 1) * matrix.shape[1], matrix.ravel())
+        for name, matrix in (("measures", measures), ("signed", signed), ("unsigned", unsigned))
+    }
+    yield "feature_vectors", {"exon_id": rows["exon_id"], **lists}
 
 
 @step(
     "exon_features",
-    reads=("feature_vectors", "group_weights", "motifs", "conservation_scale"),
-    optional=("conservation_scale",),
+    reads=("feature_vectors", "group_weights", "motifs", "conservation_scale", "factor_expression"),
+    optional=("conservation_scale", "factor_expression"),
 )
 def exon_features(job: Job) -> Outputs:
     from spliceql.features.layout import REGIONS
@@ -191,10 +156,27 @@ def exon_features(job: Job) -> Outputs:
         "    select tissue, list(weight order by group_id) as weights\n"
         "    from group_weights\n    group by tissue\n)"
     )  # fmt: skip
-    query = "select tissue from group_weights group by tissue having not bool_or(is_measured)"
-    neutral = sorted(tissue for (tissue,) in job.sql(query).fetchall())
-    if neutral and job.sql("from group_weights where is_measured").fetchall():
-        job.note(f"No factor's expression is known in {', '.join(neutral)}, so T is neutral there.")
+    if job.has("factor_expression"):
+        _note_neutral(job)
+
+
+def _note_neutral(job: Job) -> None:
+    from spliceql.etl.contigs import some
+
+    for column, where in (("motif_group", "for the factors"), ("tissue", "in the tissues")):
+        found = job.sql(
+            f"""
+            select {column}
+            from group_weights
+            semi join (from motifs where kind = 'known') using (group_id)
+            where {column} is not null
+            group by {column}
+            having not bool_or(is_measured)
+            order by {column}
+            """
+        ).fetchall()
+        if found:
+            job.note(f"T is neutral {where} {some(row[0] for row in found)}, for lack of values.")
 
 
 STEPS: list[Step] = [splice_sites, conservation, region_hits, feature_vectors, exon_features]

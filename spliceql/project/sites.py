@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spliceql.errors import Note, SpliceqlError
+from spliceql.output import say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +26,7 @@ def maxent(sequences: Iterable[str] | str | os.PathLike[str]) -> "pd.DataFrame":
     from spliceql.etl.sites import checked_sites
 
     if isinstance(sequences, str | os.PathLike):
-        return stream_sites(Path(sequences).expanduser(), lambda _: None).read_pandas()
+        return stream_sites(Path(sequences).expanduser()).read_pandas()
     try:
         column = pa.array(list(sequences), pa.string(), from_pandas=True)
     except (TypeError, pa.ArrowException) as error:
@@ -33,7 +34,7 @@ def maxent(sequences: Iterable[str] | str | os.PathLike[str]) -> "pd.DataFrame":
     return _scored(checked_sites(column, lambda row: f"Item {row + 1}")).to_pandas()
 
 
-def stream_sites(path: Path, note: Note) -> "pa.RecordBatchReader":
+def stream_sites(path: Path, note: Note = say) -> "pa.RecordBatchReader":
     """The scores of a file's sequences, in its order."""
     import pyarrow as pa
 

@@ -132,3 +132,22 @@ def test_no_internal_exon(world, tmp_path):
     bare = world.project(tmp_path, "exon_features", without=("psi",), annotation=(name, lines[:2]))
     with pytest.raises(SpliceqlError, match="no internal or table-listed exon"):
         bare.sql("from exon_features")
+
+
+def test_every_block_of_the_real_study_has_its_own_sums(study):
+    [(exons, wrong)] = study.sql(
+        """
+        with some_exons as (select distinct exon_id from regions where allele_id % 997 = 0),
+        counted as (
+            select exon_id, region, motif_group, count(*) as hits
+            from motif_hits semi join some_exons using (exon_id) where is_scored group by all
+        ),
+        stored as (
+            from motif_scores semi join some_exons using (exon_id) where tissue = 'brain' and hits > 0
+        )
+        select count(distinct exon_id), count(*) filter (counted.hits is distinct from stored.hits)
+        from counted full join stored using (exon_id, region, motif_group)
+        """
+    ).fetchall()
+    assert exons > 16
+    assert wrong == 0

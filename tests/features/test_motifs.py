@@ -84,6 +84,8 @@ def test_a_meme_file(tmp_path):
     notes = []
     [motifs] = read(tmp_path, MEME, note=notes.append).values()
     assert motifs == [Motif("TGYAT", "RBFOX2", None, "mine.txt", "RBFOX2")]
+    [[found]] = read(tmp_path, MEME.replace("RBFOX2", "STREME-1")).values()
+    assert (found.factor, found.group) == (None, "STREME-1")
     assert "2 matrices gave 1 words. 1 were under 4 bases" in notes[0]
 
 

@@ -1,5 +1,6 @@
 -- One row: whether the conservation track weighs motif hits, and what a base with no value weighs.
 -- stored
+-- internal
 with totals as (
     select
         region = 'exon' as in_exon,

@@ -1,5 +1,6 @@
 -- One row per stretch of the genome for which the conservation track was read and kept.
 -- key: chrom, chrom_start
+-- internal
 create table conservation_spans (
     chrom text,
     chrom_start integer,

@@ -1,5 +1,6 @@
 -- One row per exon and each class that the profiles compare it in.
 -- key: exon_id, tissue, exon_class
+-- internal
 -- any: constitutive_exons, events, exon_labels
 select
     exon_id,

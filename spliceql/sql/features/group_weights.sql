@@ -1,5 +1,6 @@
 -- One row per tissue and motif group: its weight T. With no tissue at all, tissue is NULL.
 -- key: tissue, group_id
+-- internal
 -- stored
 -- optional: eil, factor_expression
 with with_inclusion as (

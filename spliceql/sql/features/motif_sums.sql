@@ -1,6 +1,7 @@
 -- One row per allele, region and motif group with a scored hit: its sums before any tissue's T.
 -- Alternate alleles pass through this same query.
 -- key: allele_id, region_number, group_id
+-- internal
 with hits as (
     select
         allele_id,

@@ -1,5 +1,6 @@
 -- One row per allele and region: its motif hits as parallel lists. motif_hits has a row for each.
 -- key: allele_id, region_number
+-- internal
 create table region_hits (
     allele_id integer,  -- the reference allele of an exon, as in regions
     region_number tinyint,  -- 0 for up_up to 4 for down_down
