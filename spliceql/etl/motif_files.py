@@ -33,7 +33,7 @@ _COLUMNS = ("word", "factor", "group", "role", "matrix", "position", *"ACGT")
 _ROLE_OF = {role: role for role in ROLES} | {"ese": "enhancer", "ess": "silencer"}
 _FOUND_DE_NOVO = re.compile(r"(MEME|STREME|DREME)-\d+")
 """What the MEME suite names a motif that it found: no factor is known for it."""
-_ROLE_IN_NAME = re.compile(r"(?i)(?<![a-z])(ese|ess|enhancer|silencer)s?(?![a-z])")
+_ROLE_IN_NAME = re.compile(r"(?i)(?<![a-z])(ese|ess|enhancer|silencer)s?(?![a-z])|fas.hex")
 
 
 def read_motifs(path: Path, settings: Features, note: Note) -> dict[str, list[Motif]]:
@@ -105,9 +105,9 @@ def _marked_sets(table: Table, words: list[str]) -> dict[str, Iterable[int]]:
 
 
 def _role(given: str | None, set_name: str) -> str | None:
-    """The role in the row, else the one that a name such as rescue_ese tells."""
+    """The role in the row, else the one that a name such as rescue_ese or fas_hex3 tells."""
     named = _ROLE_IN_NAME.search(set_name)
-    return _ROLE_OF.get(given or (named[1].lower() if named else ""))
+    return _ROLE_OF.get(given or ((named[1] or "ess").lower() if named else ""))
 
 
 def _meme(path: Path) -> list[tuple[str, Matrix]]:

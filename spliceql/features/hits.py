@@ -22,7 +22,7 @@ class RegionScanner:
         starts, ends = (bounds[wanted] for bounds in layout.scanned())
         hits = self._scanner.scan(layout.alleles.sequences.codes, starts, ends, layout.weights)
         origins = np.repeat(layout.bounds[allele, region], np.diff(hits.offsets))
-        lists = {
+        lists: dict[str, np.ndarray] = {
             "motif_ids": hits.word,
             "offsets": (hits.start - origins).astype(np.int32),
             "weights": hits.weight,

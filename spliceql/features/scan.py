@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from spliceql.bases import IUPAC, Codes, Indices, N, Sequences, offsets_of
+from spliceql.bases import IUPAC, Codes, Indices, N, offsets_of
 from spliceql.jit import kernel
 
 Weights = NDArray[np.float32]
@@ -28,11 +28,6 @@ class Hits:
     weight: Weights
     """The mean weight of the hit's bases; 1 if none were given."""
 
-    @property
-    def ranges(self) -> Indices:
-        """Which range each hit lies in."""
-        return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
-
 
 class Scanner:
     """The last six bases read pick the few words that could end there; one AND checks each."""
@@ -44,8 +39,8 @@ class Scanner:
             [sum((15 - _BITS[x]) << 4 * i for i, x in enumerate(word[::-1])) for word in words],
             np.int64,
         )
-        endings = np.arange(4**_INDEXED)
-        one_hot = sum(1 << 4 * i + (endings >> 2 * i & 3) for i in range(_INDEXED))
+        endings, back = np.arange(4**_INDEXED)[:, None], np.arange(_INDEXED)
+        one_hot = (1 << 4 * back + (endings >> 2 * back & 3)).sum(axis=1)
         fitting = [np.flatnonzero(self._forbidden & ending == 0) for ending in one_hot]
         self._first = offsets_of([len(numbers) for numbers in fitting])
         self._candidates = np.concatenate(fitting).astype(np.int16)
@@ -68,10 +63,6 @@ class Scanner:
                 return Hits(offsets, found[0][:count], found[1][:count], found[2][:count])
             room = int(count)
 
-    def scan_each(self, sequences: Sequences) -> Hits:
-        """The hits in each whole sequence."""
-        return self.scan(sequences.codes, sequences.offsets[:-1], sequences.offsets[1:])
-
 
 @kernel
 def _scan(
@@ -93,7 +84,7 @@ def _scan(
     for i in range(len(starts)):
         ending = one_hot = clean = 0
         for at in range(starts[i], ends[i]):
-            code = np.int64(codes[at])
+            code = int(codes[at])
             clean = 0 if code == N else clean + 1
             ending = (ending << 2 | code & 3) & (4**_INDEXED - 1)
             one_hot = one_hot << 4 | 1 << (code & 3)

@@ -30,8 +30,6 @@ CONSERVATION_MEASURES = {
 class Names:
     measures: list[str]
     groups: list[str]
-    factors: NDArray[np.bool_]
-    """Which groups are those of known factors."""
 
     @property
     def scores(self) -> list[str]:
@@ -51,15 +49,6 @@ class Features:
 
     def __len__(self) -> int:
         return len(self.measures)
-
-    def take(self, rows: Indices) -> "Features":
-        return Features(
-            self.measures[rows], self.signed[rows], self.unsigned[rows], self.alleles.take(rows)
-        )
-
-    def in_tissue(self, weights: Reals) -> Reals:
-        """The thesis's features, given each group's T."""
-        return np.hstack([self.measures, self.signed * np.tile(weights, len(REGIONS))])
 
 
 def place_sums(sums: pa.Table, signed: Sums, unsigned: Sums) -> None:

@@ -61,19 +61,12 @@ class FeatureSource:
 
     @cached_property
     def names(self) -> "Names":
-        import numpy as np
-
         from spliceql.features.vectors import CONSERVATION_MEASURES, SEQUENCE_MEASURES, Names
 
-        groups = self._job.sql(
-            "select distinct group_id, motif_group, kind from motifs order by group_id"
-        ).fetchall()
+        query = "select distinct group_id, motif_group from motifs order by group_id"
+        groups = [name for _, name in self._job.sql(query).fetchall()]
         conserved = CONSERVATION_MEASURES if self._job.has("conservation_scale") else {}
-        return Names(
-            [*SEQUENCE_MEASURES, *conserved],
-            [name for _, name, _ in groups],
-            np.array([kind == "known" for *_, kind in groups], bool),
-        )
+        return Names([*SEQUENCE_MEASURES, *conserved], groups)
 
     def weights(self, tissues: Sequence[str]) -> "tuple[np.ndarray, np.ndarray]":
         """By tissue and group: the thesis's T, and log2 expression over the factor's median."""

@@ -74,10 +74,12 @@ def conservation(job: Job) -> Outputs:
             f"The track runs from {least:.3g} to {most:.3g}, not within 0-1 as "
             "phastCons does. It gives each region's mean, but does not weigh motif hits."
         )
+    tally = np.zeros(2, np.int64)
     for _, rows in FeatureSource(job).batches():
         regions = Regions.of(rows)
         lengths = (regions.ends - regions.starts).ravel()
         means, counts = run_means(regions.values(track), lengths)
+        tally += counts.sum(), lengths.sum()
         shares = counts / np.where(lengths, lengths, np.nan)
         yield "conservation", {
             "exon_id": rows["exon_id"],
@@ -86,6 +88,8 @@ def conservation(job: Job) -> Outputs:
             "covered": pa.array(shares, from_pandas=True),
             "covered_bases": counts,
         }  # fmt: skip
+    if tally[0] < tally[1]:
+        job.note(f"The track has a value for {tally[0]:,} of the regions' {tally[1]:,} bases.")
 
 
 @step(

@@ -49,7 +49,8 @@ def test_an_allele_with_no_edit_is_its_row_of_exon_features(project, source):
     found = features_of(source, [(row["exon_id"], []) for row in rows])
     names = source.names.measures + source.names.scores
     expected = np.array([[row[name] for name in names] for row in rows], float)
-    np.testing.assert_array_equal(found.in_tissue(source.weights([TISSUES[1]])[0][0]), expected)
+    weights = np.tile(source.weights([TISSUES[1]])[0], 5)
+    np.testing.assert_array_equal(np.hstack([found.measures, found.signed * weights]), expected)
 
 
 def test_edits_that_change_nothing(world, source):

@@ -143,7 +143,8 @@ def test_every_block_of_the_real_study_has_its_own_sums(study):
             from motif_hits semi join some_exons using (exon_id) where is_scored group by all
         ),
         stored as (
-            from motif_scores semi join some_exons using (exon_id) where tissue = 'brain' and hits > 0
+            from motif_scores semi join some_exons using (exon_id)
+            where tissue = 'brain' and hits > 0
         )
         select count(distinct exon_id), count(*) filter (counted.hits is distinct from stored.hits)
         from counted full join stored using (exon_id, region, motif_group)

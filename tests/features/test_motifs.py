@@ -47,8 +47,9 @@ def test_the_scan_finds_what_a_regular_expression_does():
     words = ["".join(rng.choices(letters, k=rng.randint(4, 15))) for _ in range(200)]
     texts = ["".join(rng.choices("ACGT" * 9 + "N", k=rng.randint(0, 80))) for _ in range(60)]
     sequences = Sequences.from_strings(texts)
-    hits = Scanner(words).scan_each(sequences)
-    found = zip(hits.ranges, hits.word, hits.start - sequences.offsets[hits.ranges], strict=True)
+    hits = Scanner(words).scan(sequences.codes, sequences.offsets[:-1], sequences.offsets[1:])
+    owner = np.repeat(range(len(texts)), np.diff(hits.offsets))
+    found = zip(owner, hits.word, hits.start - sequences.offsets[owner], strict=True)
     assert sorted(found) == [
         (i, j, at)
         for i, text in enumerate(texts)
@@ -113,7 +114,7 @@ def test_the_published_sets_load_as_they_are(data):
 
     sizes = {name: (len(own), own[0].role) for name, own in sets("hexamers").items()}
     assert sizes["rescue_ese"] == (238, "enhancer")
-    assert (sizes["fas_hex2"][0], sizes["fas_hex3"][0]) == (176, 103)
+    assert (sizes["fas_hex2"], sizes["fas_hex3"]) == ((176, "silencer"), (103, "silencer"))
     [decamers] = sets("fas_ess_decamers").values()
     assert decamers[0] == Motif("TTTGTTCCGT", None, "silencer", "fas_ess_decamers.tsv.gz")
     [attract] = sets("attract_human_pwm").values()
