@@ -161,7 +161,7 @@ def _shape_table(pieces: list[Rows]) -> pa.Table:
             "chrom_start": columns[START],
             "span": columns[SPAN],
             "is_reverse": columns[REVERSE] > 0,
-            "chain": columns[CHAIN],
+            "chain": pa.array(columns[CHAIN], mask=columns[CHAIN] == 0),
             "copies": columns[COPIES],
         }
     )

@@ -5,14 +5,14 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from spliceql.errors import SpliceqlError
-from spliceql.etl.bgzf import inflate, is_bgzf
+from spliceql.etl.bgzf import inflate
 from spliceql.etl.text import damaged, open_bytes
 
 # Flag, contig, position, quality, CIGAR and tags. Only a CRAM's bases would need its reference.
@@ -48,15 +48,16 @@ def open_bam(path: Path, threads: int) -> Iterator[Bam]:
             f"{path} is not BAM, CRAM, or SAM with a header: it starts with {magic!r}. "
             "Check that it is the right file, and write SAM with `samtools view -h`."
         )
-    with ExitStack() as stack:
-        file = stack.enter_context(path.open("rb"))
-        is_direct = kind == "BAM" and is_bgzf(file.peek(18))
-        pieces = inflate(path, file, threads) if is_direct else _converted(path, kind)
-        stack.enter_context(closing(pieces))  # type: ignore[type-var]
+    with (
+        path.open("rb") as file,
+        closing(
+            inflate(path, file, threads) if kind == "BAM" else _converted(path, kind)
+        ) as pieces,
+    ):
         yield _with_header(path, kind, pieces)
 
 
-def _converted(path: Path, kind: str) -> Iterator[list[bytes]]:
+def _converted(path: Path, kind: str) -> Generator[list[bytes]]:
     """htslib decodes in a process of its own, which takes a second core and keeps its globals."""
     options = [f"--input-fmt-option={option}" for option in _CRAM_OPTIONS if kind == "CRAM"]
     command = [sys.executable, "-P", "-c", _CONVERT, *options, str(path.absolute())]

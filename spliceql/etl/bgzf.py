@@ -2,7 +2,7 @@
 
 import struct
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import IO
@@ -18,11 +18,7 @@ _HEADER = struct.Struct("<4s8x4sH")
 _MARKS = BGZF_END[:4], BGZF_END[12:16]
 
 
-def is_bgzf(head: bytes) -> bool:
-    return len(head) >= _HEADER.size and _HEADER.unpack_from(head)[:2] == _MARKS
-
-
-def inflate(path: Path, file: IO[bytes], threads: int) -> Iterator[list[bytes]]:
+def inflate(path: Path, file: IO[bytes], threads: int) -> Generator[list[bytes]]:
     """The contents of each block, in order, some dozens at a time."""
     with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[list[bytes]]] = deque()

@@ -1,33 +1,27 @@
 -- One row per internal or table-listed exon: what it takes to count its reads.
--- key: exon_id
--- order: chrom, chrom_start
+-- order: chrom, chrom_start, chrom_end, strand
 -- stored
--- optional: exon_genes, genes, introns
-with overlapping as (
-    select
-        exon_id, chrom, chrom_start, chrom_end, strand, is_internal or is_listed as is_wanted,
-        coalesce(max(chrom_end) over (along rows between unbounded preceding and 1 preceding) > chrom_start, false)
-            or coalesce(lead(chrom_start) over along < chrom_end, false) as overlaps_another
+-- optional: exon_genes, genes
+with wanted as (
+    select exon_id, chrom, chrom_start, chrom_end, strand
     from exon_spans
-    window along as (partition by chrom order by chrom_start, chrom_end, strand)
+    where is_internal or is_listed
 ),
 
-sites as (
-    select gene_id, chrom, list(site) as sites
-    from (select distinct gene_id, chrom, unnest([chrom_start, chrom_end]) as site from introns)
-    group by all
+overlapped as (
+    select distinct chrom, chrom_start, chrom_end, strand, true as overlaps_another
+    from (select * exclude (exon_id), unnest(bins(chrom_start, chrom_end, 512)) as bin from wanted) as exon
+    semi join (select *, unnest(bins(chrom_start, chrom_end, 512)) as bin from exon_spans) as other
+        on other.chrom = exon.chrom and other.bin = exon.bin
+        and other.chrom_start < exon.chrom_end and other.chrom_end > exon.chrom_start
+        and (other.chrom_start != exon.chrom_start or other.chrom_end != exon.chrom_end or other.strand != exon.strand)
 ),
 
 of_genes as (
-    select
-        exon_id,
-        min(genes.chrom_start) as gene_start,
-        max(genes.chrom_end) as gene_end,
-        list_sort(flatten(list(sites))) as gene_sites
+    select exon_id, list(gene_id) as gene_ids, min(genes.chrom_start) as gene_start, max(genes.chrom_end) as gene_end
     from exon_genes
+    semi join wanted using (exon_id)
     join genes using (gene_id, chrom)
-    left join sites using (gene_id, chrom)
-    where exon_id in (select exon_id from overlapping where is_wanted)
     group by exon_id
 )
 
@@ -37,10 +31,10 @@ select
     chrom_start,
     chrom_end,
     strand,
-    overlaps_another,  -- whether a different exon or a retained intron, on either strand, shares a base with it
-    gene_start,  -- where the first of its genes starts; NULL if it has none
-    gene_end,  -- where the last of them ends
-    gene_sites  -- the starts and ends of their introns
-from overlapping
+    overlaps_another is not null as overlaps_another,  -- whether a different exon or a retained intron, on either strand, shares a base with it
+    list_sort(gene_ids) as gene_ids,  -- its genes; NULL if it has none
+    gene_start,  -- where the first of them starts
+    gene_end  -- where the last of them ends
+from wanted
+left join overlapped using (chrom, chrom_start, chrom_end, strand)
 left join of_genes using (exon_id)
-where is_wanted

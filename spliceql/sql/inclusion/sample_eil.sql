@@ -13,7 +13,11 @@ with evidence as (
     union all by name
     select
         exon_id, sample, tissue, source, psi as given,
-        if(psi is not null, 'measured', eil_status(coalesce(inclusion + exclusion, 0), 0, 0, 0, true)) as status,
+        case
+            when inclusion is not null then eil_status(inclusion + exclusion, 0, 0, 0, true)
+            when psi is null then 'no value in table'
+            else 'measured'
+        end as status,
         inclusion::bigint as inclusion_reads,
         exclusion::bigint as exclusion_reads,
         (inclusion + exclusion)::bigint as junction_reads,
@@ -36,7 +40,7 @@ select
     if(status = 'measured' and given is null,
         inclusion_upper(inclusion_reads, exclusion_reads, inclusion_positions, exclusion_positions), null
     ) as eil_upper,  -- the upper end
-    status,  -- measured, or why not: too few reads, unbalanced edges, skipping not listed
+    status,  -- measured, or why not: too few reads, unbalanced edges, skipping not listed, no value in table
     source,  -- alignments, junctions, gct, table, rmats or vast-tools
     inclusion_reads,  -- reads that show the exon's inclusion
     exclusion_reads,  -- reads with a junction of its gene that jumps it

@@ -4,7 +4,7 @@ create macro junction_positions(read_length) as
 
 -- The inclusion level at which this share of the reads would show inclusion.
 create macro level_of_share(share, inclusion_positions, exclusion_positions) as
-    share / inclusion_positions / (share / inclusion_positions + (1 - share) / exclusion_positions);
+    1 / (1 + (1 / share - 1) * inclusion_positions / exclusion_positions);
 
 -- EIL or PSI, from reads and the positions at which each kind can start, with the pseudocount shared by length. NULL with no reads and no pseudocount.
 create macro inclusion_level(inclusion, exclusion, inclusion_positions, exclusion_positions) as
@@ -52,6 +52,10 @@ create macro inclusion_positions(counting, read_length, exon_length) as
         else junction_positions(read_length) + least(exon_length, junction_positions(read_length))
             + if(counting = 'junction and body', greatest(0, exon_length - read_length + 1), 0)
     end;
+
+-- The same for a read that skips the exon.
+create macro exclusion_positions(counting, read_length) as
+    if(counting = 'thesis', setting('inclusion.thesis_positions'), junction_positions(read_length));
 
 -- 'measured', or why an exon gets no level from these reads.
 create macro eil_status(junction_reads, body_reads, upstream_reads, downstream_reads, is_skip_visible) as

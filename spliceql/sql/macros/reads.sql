@@ -17,9 +17,8 @@ create macro strands_agree(strand, other) as
 create macro bins(chrom_start, chrom_end, size) as
     range(chrom_start // size, (chrom_end - 1) // size + 1)::integer[];
 
--- Whether a junction is of an exon's gene: it uses one of the gene's splice sites, or is new and lies within the gene. For an exon with no gene, any is.
-create macro is_of_gene(chrom_start, chrom_end, is_annotated, gene_start, gene_end, gene_sites) as
-    gene_start is null
-    or list_contains(gene_sites, chrom_start)
-    or list_contains(gene_sites, chrom_end)
-    or (not is_annotated and chrom_start > gene_start and chrom_end < gene_end);
+-- The exons that a read passes through whole: it supports the intron on each side of them.
+create macro enclosed_exons(introns) as [
+    {chrom_start: introns[i].chrom_end, chrom_end: introns[i + 1].chrom_start}
+    for i in range(1, len(introns)) if introns[i].is_supported and introns[i + 1].is_supported
+];

@@ -5,6 +5,6 @@ create table alignment_shapes (
     chrom_start integer,
     span integer,  -- bases of the genome from the first aligned base to the last
     is_reverse boolean,  -- whether the read lies on the reverse strand; for a second mate, the opposite
-    chain integer,  -- its row of alignment_chains, or 0 if it is not spliced
+    chain integer,  -- its row of alignment_chains, or NULL if it is not spliced
     copies integer  -- reads with this shape
 );

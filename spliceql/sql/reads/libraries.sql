@@ -31,11 +31,11 @@ select
     sample,
     files.format,
     case
-        when coalesce(measured.reads, 0) < setting('reads.stranded_reads') then 'unstranded'
+        when coalesce(measured.reads, 0) < setting('reads.stranded_reads') then 'unknown'
         when sense_share >= setting('reads.stranded_share') then 'forward'
         when 1 - sense_share >= setting('reads.stranded_share') then 'reverse'
         else 'unstranded'
-    end as library_type,  -- forward if the first read lies along its transcript, reverse if against it (dUTP), else unstranded
+    end as library_type,  -- forward if the first read lies along its transcript, reverse if against it (dUTP), unstranded, or unknown for want of junctions of known strand
     round(sense_share, 6) as sense_share,  -- the share of junction reads whose first read lies along its transcript
     files.is_paired,
     list_median(files.read_lengths)::integer as read_length,  -- the median, without clips
