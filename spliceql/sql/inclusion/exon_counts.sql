@@ -2,6 +2,7 @@
 -- partition: sample
 -- order: exon_id
 -- optional: libraries, sample_contigs, alignment_shapes, alignment_chains, introns
+-- internal
 with library as (  -- this query sees one sample at a time
     select sample, library_type,
         coalesce(read_lengths, [setting('reads.junction_read_length')]) as read_lengths,

@@ -2,6 +2,7 @@
 -- order: chrom, chrom_start, chrom_end, strand
 -- stored
 -- optional: exon_genes, genes
+-- internal
 with wanted as (
     select exon_id, chrom, chrom_start, chrom_end, strand
     from exon_spans

@@ -1,6 +1,7 @@
 -- One row per gene and stretch of the union of its exons.
 -- stored
 -- order: chrom, chrom_start, gene_id
+-- internal
 with marked as (
     select
         *,

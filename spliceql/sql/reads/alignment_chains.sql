@@ -1,4 +1,5 @@
 -- One row per sample and distinct series of introns that a read skips.
+-- internal
 create table alignment_chains (
     sample text,
     chain integer,  -- numbers the sample's chains from 1

@@ -1,4 +1,5 @@
 -- One row per alignment file: what the one pass over it found.
+-- internal
 create table alignment_files (
     sample text,
     format text,  -- BAM, CRAM or SAM

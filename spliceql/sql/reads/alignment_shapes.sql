@@ -1,4 +1,5 @@
 -- One row per sample and distinct alignment, as stored: `reads` shows them with names and introns.
+-- internal
 create table alignment_shapes (
     sample text,
     contig integer,  -- the contig's place in the file's header

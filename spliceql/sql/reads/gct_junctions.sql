@@ -1,4 +1,5 @@
 -- One row per sample and junction of the GCT, as the file has it.
+-- internal
 create table gct_junctions (
     sample text,
     contig text,  -- the contig, as the file names it

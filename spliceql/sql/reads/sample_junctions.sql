@@ -1,4 +1,5 @@
 -- One row per sample, intron and what is known of its strand, from every kind of file.
+-- internal
 create table sample_junctions (
     sample text,
     chrom text,

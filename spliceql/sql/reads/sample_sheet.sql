@@ -1,5 +1,6 @@
 -- One row per line of the sample sheet.
 -- key: sample
+-- internal
 create table sample_sheet (
     sample text,
     tissue text,
