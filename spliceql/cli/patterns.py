@@ -9,7 +9,14 @@ import typer
 from spliceql import output
 from spliceql.cli.common import FormatOption, Output, Snapshot, project, say
 from spliceql.errors import SpliceqlError
-from spliceql.project.patterns import as_relation, export, is_query, sequence_patterns
+from spliceql.project.patterns import (
+    as_relation,
+    check_exports,
+    export,
+    files_among,
+    is_query,
+    sequence_patterns,
+)
 
 commands = typer.Typer()
 
@@ -79,7 +86,11 @@ def patterns(
     only_meme = file is not None and file.suffix.lower() == ".meme"
     if only_meme:
         meme, file = file, None
-    _check_outputs([positive, negative], file, motif_table, meme)
+    output.check(file, form, *files_among(positive, negative))
+    check_exports(meme, motif_table, positive, negative)
+    written = [path.resolve() for path in (file, meme, motif_table) if path]
+    if len(set(written)) < len(written):
+        raise SpliceqlError("-o, --meme and --motif-table must each name a file of its own.")
     has_query = is_query(positive) or is_query(negative)
     if positive and not has_query and not negative and not context.find_root().obj:
         raise SpliceqlError(
@@ -91,21 +102,12 @@ def patterns(
             raise SpliceqlError("FASTA files have no regions. Leave out --region, or give a query.")
         rows = sequence_patterns(positive, negative, settings, say)
     else:
-        rows = project(context, snapshot).pattern_rows(positive, negative, region, settings, say)
+        study = project(context, snapshot)
+        check_exports(meme, motif_table, *study._input_files())
+        rows = study.pattern_rows(positive, negative, region, settings, say)
     export(rows, meme, motif_table, say)
     if not only_meme:
         result = as_relation(rows)
         if form == "table" or (not (form or file) and sys.stdout.isatty()):
             result = result.filter("is_leading").select(_SHOWN)
         output.write(result, file, form)
-
-
-def _check_outputs(inputs: list[str | None], *outputs: Path | None) -> None:
-    """Refuse before the search. The last output is not a table."""
-    for path in filter(None, outputs[:-1]):
-        output.format_of(path)
-    taken = [Path(name).resolve() for name in inputs if name and not is_query(name)]
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise SpliceqlError(f"{path} is also an input or another output. Name another file.")
-        taken.append(path.resolve())

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -27,17 +26,13 @@ Given = str | Path | Iterable[str]
 Rows = Sequence[Mapping[str, Any]]
 
 
-def _say(message: str) -> None:
-    print(message, file=sys.stderr)
-
-
 def patterns(
     positive: Given,
     negative: Given,
     *,
     meme: str | Path | None = None,
     motif_table: str | Path | None = None,
-    note: Note = _say,
+    note: Note = output.say,
     **settings: Any,
 ) -> "pd.DataFrame":
     """The patterns that tell two FASTA files, or two lists of sequences, apart; best first.
@@ -45,6 +40,7 @@ def patterns(
     Keywords are the settings of [patterns], such as `max_length=8`. The significant findings are
     also written as motifs to the files `meme` and `motif_table`.
     """
+    check_exports(meme, motif_table, positive, negative)
     rows = sequence_patterns(positive, negative, settings, note)
     export(rows, meme, motif_table, note)
     return as_relation(rows).df()
@@ -59,13 +55,14 @@ class PatternSearch(ProjectBase):
         region: str | None = None,
         meme: str | Path | None = None,
         motif_table: str | Path | None = None,
-        note: Note = _say,
+        note: Note = output.say,
         **settings: Any,
     ) -> "pd.DataFrame":
         """As `spliceql.patterns`, but each side may be a query that gives exon_id or event_id.
 
         The negatives are by default constitutive. With neither side, the `patterns` relation.
         """
+        check_exports(meme, motif_table, positive, negative, *self._input_files())
         rows = self.pattern_rows(positive, negative, region, settings, note)
         export(rows, meme, motif_table, note)
         return as_relation(rows).df()
@@ -132,6 +129,16 @@ def sequence_patterns(
     search = _search(settings)
     sides = [_side(given, "sequence", search.settings.seed) for given in (positive, negative)]
     return _compared(search, sides, note)
+
+
+def check_exports(meme: str | Path | None, table: str | Path | None, *sides: Given | None) -> None:
+    """Refuse, before the search, a file that could not or should not be written."""
+    for path, form in ((meme, "meme"), (table, None)):
+        output.check(Path(path) if path else None, form, *files_among(*sides))
+
+
+def files_among(*sides: Given | None) -> list[str | Path]:
+    return [side for side in sides if isinstance(side, str | Path) and not is_query(side)]
 
 
 def export(rows: Rows, meme: str | Path | None, table: str | Path | None, note: Note) -> None:

@@ -54,7 +54,7 @@ def test_the_command_imports_nothing_slow(files, tmp_path):
 
 def test_an_input_is_never_overwritten(cli, files):
     sides = "--positive", files[0], "--negative", files[1]
-    assert "also an input" in cli("patterns", *sides, "--meme", files[0], fails=True).stderr
+    assert "is an input" in cli("patterns", *sides, "--meme", files[0], fails=True).stderr
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 -- One row per strict event and what it puts in a pattern search: each alternative exon, the pair
 -- of exons that differ at one site, or the retained intron.
 -- key: event_id, member_id
+-- internal
 with strict_events as (
     select * from events where is_strict
 )
