@@ -47,8 +47,7 @@ def _share(verdicts: NDArray[Any]) -> str:
 
 def check_introns(path: Path, genome: Genome, introns: pa.Table, least: float) -> None:
     """Stop if few of these rows of chrom, chrom_start, chrom_end and strand are GT-AG."""
-    rows = introns.take(spread(len(introns)))
-    verdicts = canonical(genome, *rows.select(["chrom", "chrom_start", "chrom_end", "strand"]))
+    verdicts = canonical(genome, *introns.select(["chrom", "chrom_start", "chrom_end", "strand"]))
     if _is_too_few(verdicts, least):
         raise SpliceqlError(
             f"{path} does not match the genome: only {_share(verdicts)} introns checked are GT-AG. "
@@ -56,25 +55,25 @@ def check_introns(path: Path, genome: Genome, introns: pa.Table, least: float) -
         )
 
 
-def fitted_exons(path: Path, genome: Genome, exons: pa.Table, least: float, note: Note) -> pa.Table:
-    """A table's exons, less any past their contig's end. Stop if few lie between AG and GT."""
-    rows = exons.take(spread(len(exons)))
-    starts = rows["chrom_start"].to_numpy()
+def check_sites(path: Path, genome: Genome, sites: pa.Table, least: float) -> None:
+    """As `check_introns`, for a table whose exon starts may be 0-based by mistake."""
+    chroms, lefts, rights, strands = sites.columns
     as_given, shifted = (
-        canonical(genome, rows["chrom"], rows["chrom_end"], starts + shift, rows["strand"])
-        for shift in (0, 1)
+        canonical(genome, chroms, lefts, rights.to_numpy() + shift, strands) for shift in (0, 1)
     )
     if _is_too_few(as_given, least):
-        finding = f"the genome: only {_share(as_given)} exons checked lie between AG and GT"
+        finding = f"the genome: only {_share(as_given)} rows checked have GT-AG splice sites"
         raise _mismatch(path, finding, is_zero_based=not _is_too_few(shifted, least))
+
+
+def within_contigs(path: Path, genome: Genome, exons: pa.Table, note: Note) -> pa.Table:
+    """A table's exons, less the few that lie past their contig's end. Stop if most do."""
     beyond = genome.overruns(exons)
+    finding = f"{beyond.sum():,} of {len(exons):,} exons lie past the end of their contig"
     if 2 * beyond.sum() > len(exons):
-        finding = (
-            f"the genome: {beyond.sum():,} of {len(exons):,} exons lie past their contig's end"
-        )
-        raise _mismatch(path, finding, is_zero_based=False)
+        raise _mismatch(path, f"the genome: {finding}", is_zero_based=False)
     if beyond.any():
-        note(f"{path.name}: skipped {beyond.sum():,} exons that lie past the end of their contig.")
+        note(f"{path.name}: {finding}, and are skipped.")
     return exons.filter(~beyond)
 
 
@@ -83,7 +82,7 @@ def check_edges(path: Path, has_start: Any, has_next_start: Any, least: float) -
     as_given, shifted = (np.asarray(found, float) for found in (has_start, has_next_start))
     is_zero_based = shifted.sum() > max(as_given.sum(), least * len(shifted))
     if _is_too_few(as_given, least):
-        finding = f"the annotation: only {_share(as_given)} exons checked start where one of its do"
+        finding = f"the annotation: only {_share(as_given)} rows checked have an annotated site"
         raise _mismatch(path, finding, is_zero_based=is_zero_based)
 
 

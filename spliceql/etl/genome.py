@@ -75,6 +75,7 @@ def _pieces(path: Path) -> Iterator[str | bytes]:
         while block := file.read(_BLOCK):
             if block.rfind(b">") > block.rfind(b"\n"):
                 block += file.readline(_BLOCK)
+            block = block.replace(b"\r", b"\n")
             at = 3 if name is None and block.startswith(b"\xef\xbb\xbf") else 0
             while at < len(block):
                 if block[at] == ord(">"):
@@ -91,14 +92,14 @@ def _pieces(path: Path) -> Iterator[str | bytes]:
 
 
 def _letters(path: Path, name: str | None, lines: bytes) -> bytes:
-    letters = lines.translate(_LETTERS, b" \t\r\n")
+    letters = lines.translate(_LETTERS, b" \t\n")
     if letters and name is None:
         raise SpliceqlError(
             f"{path} is not FASTA: it starts with {lines[:20].decode(errors='replace')!r}, not "
             "with > and a name. Check that it is the right file."
         )
     if b"\0" in letters:
-        wrong = chr(lines.translate(None, b" \t\r\n")[letters.index(0)])
+        wrong = chr(lines.translate(None, b" \t\n")[letters.index(0)])
         raise SpliceqlError(
             f"{path}: {name} holds {wrong!r}, which is not a base or an IUPAC letter. "
             "Check that the file is DNA or RNA."

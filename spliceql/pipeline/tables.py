@@ -12,13 +12,10 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _ANNOTATED_EDGES = """
-with edges as (select chrom, chrom_start from transcript_exons)
-select
-    (chrom, chrom_start) in (from edges) as has_start,
-    (chrom, chrom_start + 1) in (from edges) as has_next_start
+with starts as (select chrom, chrom_start from transcript_exons)
+select (chrom, site) in (from starts), (chrom, site + 1) in (from starts)
 from listed
-semi join transcripts on transcripts.chrom = listed.chrom
-    and transcripts.chrom_start < listed.chrom_end and listed.chrom_start < transcripts.chrom_end
+semi join transcripts on transcripts.chrom = listed.chrom and site between chrom_start and chrom_end
 """
 
 # rMATS repeats an event for each outer edge of its flanking exons.
@@ -64,7 +61,7 @@ def inclusion_tables(job: Job) -> Outputs:
             prefix = f"{run_of(path)}_" if len(runs) > 1 else ""
             tissues = [prefix + group for group in job.settings["annotation.rmats_groups"]]
             events, counts = read_rmats(path, tissues)
-            listed = _placed(job, path, events, "events")
+            listed = _placed(job, path, events, "events", "left_end", "right_start")
             yield "table_events", job.sql(_DISTINCT_EVENTS, listed=listed, counts=counts)
         else:
             levels = (read_plain if kind == "table" else read_vast_tools)(path, job.note)
@@ -72,21 +69,28 @@ def inclusion_tables(job: Job) -> Outputs:
                 "select span_id(chrom, chrom_start, chrom_end, strand) as exon_id, ? as source, * "
                 "from listed order by exon_id",
                 [kind],
-                listed=_placed(job, path, levels.exons, "exons"),
+                listed=_placed(job, path, levels.exons, "exons", "chrom_end", "chrom_start"),
             )
             yield from (("table_levels", rows) for rows in levels.long(exons))
 
 
-def _placed(job: Job, path: Path, rows: "pa.Table", what: str) -> "pa.Table":
-    """The rows that lie on the project's contigs, once their exons are seen to fit its assembly."""
+def _placed(job: Job, path: Path, rows: "pa.Table", what: str, left: str, right: str) -> "pa.Table":
+    """The rows that lie on the project's contigs, once they are seen to fit its assembly.
+
+    An intron starts at each row's column `left`, and one ends at its `right`.
+    """
     from spliceql.etl import assembly
 
     rows = contigs_of(job).rename(path, rows, what, job.note)
+    sites = rows.select(["chrom", left, right, "strand"]).take(assembly.spread(len(rows)))
     if job.has("genome"):
-        least = job.settings["annotation.min_canonical"]
-        return assembly.fitted_exons(path, genome_of(job), rows, least, job.note)
+        genome = genome_of(job)
+        assembly.check_sites(path, genome, sites, job.settings["annotation.min_canonical"])
+        return assembly.within_contigs(path, genome, rows, job.note)
     if job.has("transcripts"):
-        edges = job.table(_ANNOTATED_EDGES, listed=rows.take(assembly.spread(len(rows))))
+        edges = job.table(
+            _ANNOTATED_EDGES, listed=sites.rename_columns({right: "site"}).select(["chrom", "site"])
+        )
         assembly.check_edges(path, *edges.columns, job.settings["annotation.min_annotated"])
     return rows
 

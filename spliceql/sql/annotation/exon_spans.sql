@@ -3,6 +3,7 @@
 -- order: chrom, chrom_start
 -- stored
 -- any: transcript_exons, table_inclusion
+-- internal
 with mentions as (
     select chrom, chrom_start, chrom_end, strand,
         left_end is not null and right_start is not null as is_internal, false as is_listed

@@ -1,39 +1,54 @@
--- One row per event and sample with a read for it. Each junction's reads count once per junction, so
--- the positions are in units of one junction's. This is a view, so a new sample rebuilds no other's.
+-- One row per event and sample with a read for it: the reads on each form's junctions. It is a view,
+-- so that a new sample, which may bring new events, rebuilds nothing of the others.
 -- optional: retention_counts
+-- internal
 with legs as (
-    select event_id, chrom, strand, unnest(
-        case
-            when event_type = 'retained_intron' then [[left_end, right_start, 3]]
+    select
+        event_id, event_type, gene_id, gene_name, is_annotated, chrom, strand,
+        unnest(case
+            when event_type = 'retained_intron' then [event_leg('other', left_end, right_start)]
             when event_type in ('alt5', 'alt3') then [
-                if(chrom_start = left_end, [chrom_end, right_start, 1], [left_end, chrom_start, 1]), [left_end, right_start, 3]
+                if(chrom_start = left_end, event_leg('left', chrom_end, right_start), event_leg('left', left_end, chrom_start)),
+                event_leg('other', left_end, right_start)
             ]
-            else [[left_end, exon_start, 1], [exon_end, right_start, 2]] || if(
-                event_type = 'cassette', [[left_end, right_start, 3]], [[left_end, other_start, 3], [other_end, right_start, 4]]
+            else [event_leg('left', left_end, exon_start), event_leg('right', exon_end, right_start)] || if(
+                event_type = 'cassette',
+                [event_leg('other', left_end, right_start)],
+                [event_leg('other', left_end, other_start), event_leg('other', other_end, right_start)]
             )
-        end
-    ) as leg  -- a junction's start and end, and its part: 1 and 2 include, 3 and 4 exclude
+        end, recursive := true)
     from events
 ),
 
+edges as (
+    select
+        event_id, event_type, gene_id, gene_name, is_annotated, chrom, strand,
+        unnest(['left', 'right']) as part, unnest([left_end, right_start]) as site
+    from events
+    where event_type = 'retained_intron'
+),
+
 evidence as (
-    select event_id, sample, leg[3] as part, reads
-    from legs
-    join junction_counts as junction
-        on junction.chrom = legs.chrom and junction.chrom_start = leg[1] and junction.chrom_end = leg[2]
+    select event_id, event_type, gene_id, gene_name, is_annotated, sample, part, reads
+    from junction_counts as junction
+    join legs using (chrom, chrom_start, chrom_end)
     where strands_agree(junction.strand, legs.strand)
     union all
-    select event_id, sample, if(site = left_end, 1, 2), reads
-    from (select *, unnest([left_end, right_start]) as site from events where event_type = 'retained_intron')
-    join retention_counts using (chrom, site, strand)
+    select event_id, event_type, gene_id, gene_name, is_annotated, sample, part, reads
+    from retention_counts
+    join edges using (chrom, site, strand)
 )
 
 select
     event_id,
+    event_type,
+    gene_id,
+    gene_name,
+    is_annotated,
     sample,
-    sum(reads) filter (part = 1)::bigint as left_reads,  -- on the inclusion form's left junction, or its only one; NULL if none is listed
-    sum(reads) filter (part = 2)::bigint as right_reads,  -- on its right junction
-    sum(reads) filter (part > 2)::bigint as exclusion_reads  -- on the other form's junctions; NULL if none is listed
+    sum(reads) filter (part = 'left')::bigint as left_reads,  -- on the inclusion form's left or only junction, or across a retained intron's left edge; NULL if none is listed
+    sum(reads) filter (part = 'right')::bigint as right_reads,  -- the same on the right
+    sum(reads) filter (part = 'other')::bigint as other_reads  -- on the other form's junctions; NULL if none is listed
 from evidence
-group by event_id, sample
+group by all
 having sum(reads) > 0

@@ -2,30 +2,26 @@
 -- form, from junction reads or from rMATS's counts.
 -- key: event_id, sample, source
 -- any: event_counts, table_events
--- optional: samples, events
+-- optional: samples
 with evidence as (
     select
-        event_id, event_type, sample, tissue, kind as source,
+        event_id, event_type, gene_id, gene_name, sample, tissue, kind as source,
         coalesce(left_reads, 0) + coalesce(right_reads, 0) as inclusion_reads,
-        coalesce(counts.exclusion_reads, 0) as exclusion_reads,
+        coalesce(other_reads, 0) as exclusion_reads,
         if(event_type in ('alt5', 'alt3'), 1, 2)::double as inclusion_positions,
         if(event_type = 'mutually_exclusive', 2, 1)::double as exclusion_positions,
         case
             when event_type = 'retained_intron' and left_reads + right_reads is null then 'needs alignments'
-            when kind = 'gct' and not is_annotated and (counts.exclusion_reads is null or inclusion_reads = 0)
+            when kind = 'gct' and not is_annotated and (other_reads is null or inclusion_reads = 0)
                 then 'junction not listed'
-            when event_type in ('alt5', 'alt3')
-                then eil_status(inclusion_reads + coalesce(counts.exclusion_reads, 0), 0, 0, 0, true)
-            else eil_status(
-                inclusion_reads + coalesce(counts.exclusion_reads, 0), 0, coalesce(left_reads, 0), coalesce(right_reads, 0), true
-            )
+            when event_type in ('alt5', 'alt3') then eil_status(inclusion_reads + exclusion_reads, 0, 0, 0, true)
+            else eil_status(inclusion_reads + exclusion_reads, 0, coalesce(left_reads, 0), coalesce(right_reads, 0), true)
         end as status
-    from event_counts as counts
-    join events using (event_id)
+    from event_counts
     join samples using (sample)
     union all
     select
-        event_id, event_type, sample, tissue, 'rmats', inclusion, exclusion, inclusion_length, exclusion_length,
+        event_id, event_type, gene_id, gene_name, sample, tissue, 'rmats', inclusion, exclusion, inclusion_length, exclusion_length,
         if(inclusion_length * exclusion_length > 0, eil_status(inclusion + exclusion, 0, 0, 0, true), 'too few reads')
     from table_events
 )
@@ -33,6 +29,8 @@ with evidence as (
 select
     event_id,
     event_type,
+    gene_id,
+    gene_name,
     sample,
     tissue,
     if(status = 'measured', inclusion_level(inclusion_reads, exclusion_reads, inclusion_positions, exclusion_positions), null)

@@ -1,6 +1,8 @@
 -- One row per way in which two forms of a gene make a cassette, exclusive or alternative-site event.
 -- `events` keeps one row for each event.
+-- stored
 -- optional: observed_introns, observed_paths
+-- internal
 with junctions as (  -- `unit` stands for a gene on a contig and strand: one number joins faster than three texts
     select hash(gene_id, chrom, strand) as unit, chrom_start as left_end, chrom_end as right_start, bool_or(is_annotated) as is_annotated
     from (

@@ -1,6 +1,7 @@
 -- One row per gene and junction within it that has the reads to form events.
 -- key: gene_id, chrom, chrom_start, chrom_end
 -- stored
+-- internal
 with supported as (
     select chrom, chrom_start, chrom_end, strand, max(reads) as reads
     from junction_counts

@@ -1,62 +1,58 @@
 -- One row per gene, exon and pair of sites that observed junctions splice it to. The exon is a known
 -- one, a known one with a new splice site, or a new one between two new sites.
 -- stored
+-- internal
 with known as (
     select gene_id, chrom, strand, chrom_start, chrom_end from exon_genes
 ),
 
-through_known as (
+junctions as (
     select
-        exon.*, on_left.chrom_start as left_end, on_right.chrom_end as right_start
+        gene_id, chrom, strand, intron_start, intron_end,
+        ends.gene_id is null as has_new_start, starts.gene_id is null as has_new_end
+    from (select *, chrom_start as intron_start, chrom_end as intron_end from observed_introns)
+    left join (select distinct gene_id, chrom_end as intron_start from known) as ends using (gene_id, intron_start)
+    left join (select distinct gene_id, chrom_start as intron_end from known) as starts using (gene_id, intron_end)
+),
+
+known_exons as (
+    select exon.*, on_left.intron_start as left_end, on_right.intron_end as right_start
     from known as exon
-    left join observed_introns as on_left
-        on on_left.gene_id = exon.gene_id and on_left.chrom = exon.chrom and on_left.chrom_end = exon.chrom_start
-    left join observed_introns as on_right
-        on on_right.gene_id = exon.gene_id and on_right.chrom = exon.chrom and on_right.chrom_start = exon.chrom_end
+    left join junctions as on_left
+        on on_left.gene_id = exon.gene_id and on_left.chrom = exon.chrom and on_left.intron_end = chrom_start
+    left join junctions as on_right
+        on on_right.gene_id = exon.gene_id and on_right.chrom = exon.chrom and on_right.intron_start = chrom_end
     where coalesce(left_end, right_start) is not null
 ),
 
-new_ends as (
-    from observed_introns as junction
-    anti join known on known.gene_id = junction.gene_id and known.chrom_end = junction.chrom_start
-),
-
-new_starts as (
-    from observed_introns as junction
-    anti join known on known.gene_id = junction.gene_id and known.chrom_start = junction.chrom_end
-),
-
+-- It must lie in an intron, or new sites on both sides of a known exon would pass for one.
 new_exons as (
     select
-        gene_id, chrom, strand, on_left.chrom_end as chrom_start, on_right.chrom_start as chrom_end,
-        on_left.chrom_start as left_end, on_right.chrom_end as right_start
-    from (from new_starts anti join new_ends using (gene_id, chrom, chrom_start)) as on_left
-    join (from new_ends anti join new_starts using (gene_id, chrom, chrom_end)) as on_right
-        using (gene_id, chrom, strand)
-    where on_right.chrom_start - on_left.chrom_end between 1 and setting('annotation.longest_novel_exon')
+        gene_id, chrom, strand, on_left.intron_end as chrom_start, on_right.intron_start as chrom_end,
+        on_left.intron_start as left_end, on_right.intron_end as right_start
+    from (from junctions where has_new_end and not has_new_start) as on_left
+    join (from junctions where has_new_start and not has_new_end) as on_right using (gene_id, chrom, strand)
+    semi join introns on introns.gene_id = on_left.gene_id and introns.chrom = on_left.chrom
+        and introns.chrom_start < on_left.intron_end and on_right.intron_start < introns.chrom_end
+    where on_right.intron_start - on_left.intron_end between 1 and setting('annotation.longest_novel_exon')
 ),
 
--- A new exon must lie in an intron: junctions to either side of a known exon are its new sites.
-in_introns as (
-    from new_exons as exon
-    semi join introns on introns.gene_id = exon.gene_id and introns.chrom = exon.chrom
-        and introns.chrom_start < exon.chrom_start and exon.chrom_end < introns.chrom_end
+new_right_sites as (
+    select gene_id, chrom, strand, chrom_start, intron_start, left_end, right_start
+    from transcript_exons
+    join (from junctions where has_new_start) using (gene_id, chrom, strand)
+    anti join (select gene_id, chrom_end as intron_start from new_exons) using (gene_id, intron_start)
+    where intron_end = right_start
+        and intron_start between chrom_start + 1 and chrom_end + setting('annotation.longest_novel_exon')
 ),
 
-with_new_end as (
-    select exon.gene_id, exon.chrom, exon.strand, exon.chrom_start, junction.chrom_start, left_end, right_start
-    from (from new_ends as j anti join in_introns as e on e.gene_id = j.gene_id and e.chrom_end = j.chrom_start) as junction
-    join transcript_exons as exon
-        on exon.gene_id = junction.gene_id and exon.chrom = junction.chrom and exon.right_start = junction.chrom_end
-    where junction.chrom_start between exon.chrom_start + 1 and exon.chrom_end + setting('annotation.longest_novel_exon')
-),
-
-with_new_start as (
-    select exon.gene_id, exon.chrom, exon.strand, junction.chrom_end, exon.chrom_end, left_end, right_start
-    from (from new_starts as j anti join in_introns as e on e.gene_id = j.gene_id and e.chrom_start = j.chrom_end) as junction
-    join transcript_exons as exon
-        on exon.gene_id = junction.gene_id and exon.chrom = junction.chrom and exon.left_end = junction.chrom_start
-    where junction.chrom_end between exon.chrom_start - setting('annotation.longest_novel_exon') and exon.chrom_end - 1
+new_left_sites as (
+    select gene_id, chrom, strand, intron_end, chrom_end, left_end, right_start
+    from transcript_exons
+    join (from junctions where has_new_end) using (gene_id, chrom, strand)
+    anti join (select gene_id, chrom_start as intron_end from new_exons) using (gene_id, intron_end)
+    where intron_start = left_end
+        and intron_end between chrom_start - setting('annotation.longest_novel_exon') and chrom_end - 1
 )
 
 select distinct
@@ -68,5 +64,5 @@ select distinct
     left_end,  -- first base of the intron to the exon's left; NULL if there is none
     right_start  -- one past the last base of the intron to its right; NULL if there is none
 from (
-    from through_known union all from in_introns union all from with_new_end union all from with_new_start
+    from known_exons union all from new_exons union all from new_right_sites union all from new_left_sites
 )

@@ -1,6 +1,7 @@
 -- One row per gene, annotated intron and exon that retains it. That exon runs from the start of the
 -- exon before the intron to the end of the one after.
 -- stored
+-- internal
 select distinct
     spliced.gene_id,
     spliced.chrom,

@@ -2,6 +2,7 @@
 -- unspliced. The introns are the annotated ones, and the sample's own junctions inside an exon.
 -- key: sample, chrom, site, strand
 -- partition: sample
+-- internal
 with binned_exons as (
     select chrom, chrom_start, chrom_end, strand, unnest(bins(chrom_start, chrom_end, 4096)) as bin
     from exon_spans

@@ -1,6 +1,7 @@
 -- One row per gene and retained-intron event: those annotated, and each new junction inside an
 -- annotated exon, with the shortest such exon.
 -- optional: observed_introns
+-- internal
 select
     gene_id,
     chrom,

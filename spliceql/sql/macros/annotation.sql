@@ -16,3 +16,7 @@ create macro event_id(
         when event_type in ('alt5', 'alt3') then (exon_start + 1) || '-' || other_start
         else concat_ws(',', (exon_start + 1) || '-' || exon_end, (other_start + 1) || '-' || other_end)
     end || ':' || (left_end + 1) || '-' || right_start || ':' || strand;
+
+-- A junction of an event: 'left' or 'right' of the inclusion form, or of the 'other'.
+create macro event_leg(part, chrom_start, chrom_end) as
+    {'part': part, 'chrom_start': chrom_start, 'chrom_end': chrom_end};

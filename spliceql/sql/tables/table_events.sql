@@ -1,5 +1,6 @@
 -- One row per event and replicate of the rMATS files.
 -- key: event_id, sample
+-- internal
 create table table_events (
     event_id text,  -- type:chrom:exon:intron:strand, 1-based and inclusive
     event_type text,  -- cassette, alt5, alt3, retained_intron or mutually_exclusive

@@ -1,5 +1,6 @@
 -- One row per exon and tissue that a plain or vast-tools inclusion table measures.
 -- key: exon_id, tissue
+-- internal
 create table table_levels (
     exon_id text,
     chrom text,
