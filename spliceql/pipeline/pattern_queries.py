@@ -23,7 +23,6 @@ _MEMBERS_BY = {
 
 def members_named(job: Job, result: pa.Table, side: str, note: Note) -> pa.Table:
     """Rows like those of `pattern_sets`, for the events or else the exons that a query gave."""
-    job.require("event_members", "exon_spans")
     names = [name.lower() for name in result.column_names]
     column = next((name for name in _MEMBERS_BY if name in names), None)
     if column is None:
@@ -31,6 +30,7 @@ def members_named(job: Job, result: pa.Table, side: str, note: Note) -> pa.Table
             f"The {side} query gives the columns {', '.join(names)}, but it must name exons or "
             "events. Select exon_id or event_id."
         )
+    job.require("event_members" if column == "event_id" else "exon_spans")
     if not len(result):
         raise SpliceqlError(f"The {side} query gives no rows. Try it with `spliceql sql`.")
     found = job.table(

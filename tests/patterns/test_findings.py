@@ -57,6 +57,17 @@ def test_swapping_the_sides_turns_enriched_into_depleted(score):
     assert first.factors.startswith("RBFOX")
 
 
+def test_a_composite_is_exported_as_its_parts(tmp_path):
+    random = np.random.default_rng(0)
+    positives, negatives = fixed(60, 0.5)(random, 600), fixed(60, 0.5)(random, 1200)
+    plant(random, positives, 0.3, ["ACTAAC"], ["TGCATG"])
+    plant(random, negatives, 0.3, ["ACTAAC", "TGCATG"])
+    sides, table = (positives.strings(), negatives.strings()), tmp_path / "motifs.tsv"
+    found = spliceql.patterns(*sides, motif_table=table, min_length=6, degeneracy=1)
+    assert found.pattern[0] == "ACTAAC AND TGCATG"
+    assert sorted(line[:6] for line in table.read_text().splitlines()[1:]) == ["ACTAAC", "TGCATG"]
+
+
 def test_one_direction_can_be_asked_for():
     found = spliceql.patterns(*sets(("TGCATG", 0.2)), direction="depleted", max_length=4)
     assert set(found.direction) == {"depleted"}

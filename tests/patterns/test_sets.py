@@ -95,6 +95,15 @@ def test_negatives_are_constitutive_and_not_seen_skipped(project):
     assert [intron["intron_start"] for intron in introns] == [(4408, 4508), (4908, 5008)]
 
 
+def test_measured_exons_can_be_compared_with_no_annotation(project, tmp_path):
+    folder = project.path.parent
+    bare = spliceql.init(tmp_path, genome=folder / "genome.fa", psi=folder / "psi.tsv")
+    bare.refresh("patterns")
+    found = bare.patterns("from eil where eil < 0.8", "from eil where eil > 0.8", max_length=4)
+    assert set(found.region) >= {"upstream", "exonic", "downstream"}
+    assert set(found.all_positives) == set(found.all_negatives) == {1}
+
+
 def test_one_gene_gives_tallies(project):
     notes = "\n".join(map(str, project.refresh("patterns").notes))
     assert "cassette: 1 positives against 5 negatives: too few" in notes

@@ -83,7 +83,7 @@ class _Comparison:
                 yield first, second
 
     def candidates(self) -> tuple[list[Candidate], list[Matches]]:
-        """And which members of each side their parts match."""
+        """The leaders of both searches, and which members of each side their parts match."""
         search = self.search
         paper = [c for region in self.regions for c in search.paper_leaders(region, *self.sides)]
         matched: list[Candidate] = []
@@ -162,7 +162,7 @@ class _Comparison:
     def summary(self, rows: Sequence[Row]) -> str:
         sizes = "{:,} positives against {:,} negatives".format(*map(len, self.sides))
         if not rows:
-            return f"{sizes}: no pattern is commoner on the side that was asked for"
+            return f"{sizes}: no pattern tells them apart (direction: {self.settings.direction})"
         if not self.settings.matched:
             return f"{sizes}, by contrast alone: nothing was tested"
         if not self.halves:

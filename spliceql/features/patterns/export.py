@@ -1,6 +1,7 @@
 """Findings as motifs: in MEME's text format, or as a table that `init --motifs` reads."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,14 +18,21 @@ MOTIF_COLUMNS = {
 _CONSENSUS_SHARE = 0.4
 
 
-def exportable(rows: Iterable[Finding]) -> list[Finding]:
+def exportable(rows: Sequence[Finding]) -> list[Finding]:
     """The pattern that leads each significant finding, or each finding where none was tested.
 
-    A composite has no motif of its own; its parts are findings themselves.
+    A composite has no motif of its own, and gives the leaders of its parts' findings.
     """
-    singles = [row for row in rows if row["is_leading"] and row["logo"]]
-    is_tested = any(row["p_value"] is not None for row in singles)
-    return [row for row in singles if row["is_significant"] or not is_tested]
+    is_tested = any(row["p_value"] is not None for row in rows)
+    finding_of = {(r["event_type"], r["region"], r["pattern"]): r["finding"] for r in rows}
+    wanted = set()
+    for row in rows:
+        if row["is_leading"] and (row["is_significant"] or not is_tested):
+            for part in re.split(" AND | OR ", row["pattern"]):
+                region, _, pattern = part.rpartition(":")
+                finding = finding_of[row["event_type"], region or row["region"], pattern]
+                wanted.add((row["event_type"], finding))
+    return [row for row in rows if (row["event_type"], row["rank"]) in wanted]
 
 
 def meme_text(findings: Iterable[Finding]) -> str:

@@ -19,7 +19,7 @@ _REACH = 3  # from a finding's site to the middle of another, so that a long mot
 def group(
     ranked: Sequence[Candidate], positives: Regions, negatives: Regions
 ) -> dict[Candidate, Candidate]:
-    """The pattern that leads each one's finding: itself, or one that is ranked before it."""
+    """The pattern that leads each one's finding: itself, or one that explains it."""
     leader: dict[Candidate, Candidate] = {}
     for region in positives:
         singles = [c for c in ranked if not c.is_composite and c.regions == (region,)]

@@ -2,6 +2,7 @@
 -- window that keeps patterns.margin from every annotated splice site; it may be empty.
 -- key: set_name, member_id, region
 -- stored
+-- optional: introns
 with sites as (
     select distinct chrom, strand, unnest([chrom_start, chrom_end]) as site, unnest([true, false]) as opens
     from introns

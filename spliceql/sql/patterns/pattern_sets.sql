@@ -2,7 +2,8 @@
 -- negatives, which are constitutive and were not seen skipped.
 -- key: set_name, member_id
 -- stored
--- optional: eil
+-- any: events, constitutive_exons, eil
+-- optional: event_members, introns
 with skipped as (
     select exon_id from events
     union
