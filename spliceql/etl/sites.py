@@ -18,15 +18,18 @@ _ALIASES = dict.fromkeys(("seq", "sequences"), "sequence")
 
 
 def read_sites(path: Path) -> Iterator[pa.Array]:
-    with open_bytes(path) as file:
-        is_fasta = file.read(1 << 10).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b">")
-    if is_fasta:
+    if path.is_file() and _is_fasta(path):  # a pipe can be read only once
         names, sequences = read_fasta(path)
         yield checked_sites(pa.array(sequences.strings()), lambda row: f"{path}: {names[row]!r}")
         return
     for table in read_batches(path, ("sequence",), aliases=_ALIASES, headless=("sequence",)):
         lines = table.lines
         yield checked_sites(table.text("sequence"), lambda row: f"{path}, line {lines[row]}")  # noqa: B023
+
+
+def _is_fasta(path: Path) -> bool:
+    with open_bytes(path) as file:
+        return file.read(1 << 10).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b">")
 
 
 def checked_sites(column: pa.Array, where: Callable[[int], str]) -> pa.Array:

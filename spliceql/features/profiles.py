@@ -19,6 +19,8 @@ from spliceql.etl.track import Track
 from spliceql.features.layout import EXON, UP, Regions, without_site_windows
 
 SITES = ("acceptor", "donor")
+MARGIN = 3
+"""No 7-mer has its middle this near the end of a scanned stretch, so it would read as a dip."""
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,12 @@ class Axis:
     def site(self) -> Indices:
         return np.repeat([0, 1], self.exon + self.intron)
 
-    def places(self, edges: Indices) -> tuple[Indices, NDArray[np.bool_]]:
+    def places(self, edges: Indices, margin: int = 0) -> tuple[Indices, NDArray[np.bool_]]:
         """By exon and position: where it is among the exon's regions, and whether it counts."""
         starts, ends = without_site_windows(edges)
         region = UP + self.site + (self.position >= 0)
         places = edges[:, EXON + self.site] + self.position
-        return places, (starts[:, region] <= places) & (places < ends[:, region])
+        return places, (starts[:, region] + margin <= places) & (places < ends[:, region] - margin)
 
     def bins(self, width: int) -> tuple[Indices, Indices]:
         """Each position's bin, and each bin's first position. No bin crosses a cut."""
@@ -68,6 +70,7 @@ def motif_profiles(
     hits, bases = np.zeros((1, groups * len(heads)), np.int64), np.zeros((1, len(heads)), np.int64)
     for members, regions, rows in batches:
         edges = regions.edges
+        _, counted = axis.places(edges, MARGIN)
         exon, region = np.divmod(np.asarray(pc.list_parent_indices(rows["motif_ids"])), 5)
         motif = np.asarray(pc.list_flatten(rows["motif_ids"]))
         place = edges[exon, region] + np.asarray(pc.list_flatten(rows["offsets"])) + middle[motif]
@@ -77,12 +80,13 @@ def motif_profiles(
             index = place - edges[exon, EXON + site] - axis.position[own[0]]
             beside = (region == UP + site) | (region == EXON + site)
             kept = beside & (index >= 0) & (index < len(own))
+            kept[kept] = counted[exon[kept], own[index[kept]]]
             exons.append(exon[kept])
             cells.append(group_of[motif[kept]] * len(heads) + bin_of[own[index[kept]]])
         at = np.concatenate(exons), np.concatenate(cells)
         counts = sparse.csr_array((np.ones(len(at[0]), np.int32), at), (len(edges), hits.shape[1]))
         hits = hits + (members.tocsr() @ counts).toarray()
-        bases = bases + members @ np.add.reduceat(axis.places(edges)[1], heads, 1, np.int32)
+        bases = bases + members @ np.add.reduceat(counted, heads, 1, np.int32)
     class_id, group, cell = np.nonzero(np.repeat(bases[:, None] > 0, groups, axis=1))
     found, room = hits[class_id, group * len(heads) + cell], bases[class_id, cell]
     return {

@@ -1,6 +1,7 @@
 """MaxEnt scores of sequences. It needs no project."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,13 +19,15 @@ __all__ = ["maxent"]
 def maxent(sequences: Iterable[str] | str | os.PathLike[str]) -> "pd.DataFrame":
     """Score donors (9 bases) and acceptors (23 bases): the columns `sequence` and `score`.
 
-    Give the sequences, or the path of a list, table or FASTA file. A sequence with a letter other
-    than ACGT or U scores NaN.
+    Give one sequence or many, or the path of a list, table or FASTA file. A sequence with a letter
+    other than ACGT or U scores NaN.
     """
     import pyarrow as pa
 
     from spliceql.etl.sites import checked_sites
 
+    if isinstance(sequences, str) and re.fullmatch("(?i)[ACGTUN]{9,}", sequences):
+        sequences = [sequences]
     if isinstance(sequences, str | os.PathLike):
         return stream_sites(Path(sequences).expanduser()).read_pandas()
     try:

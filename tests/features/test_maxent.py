@@ -52,12 +52,15 @@ def test_lists_fasta_and_tables(tmp_path, text):
     np.testing.assert_array_equal(scores.round(2), [10.86, 2.89, np.nan])
 
 
-def test_the_command(cli, tmp_path):
-    (tmp_path / "sites.txt").write_text("CAGGTAAGT\nNAGGTAAGT\n")
-    done = cli("maxent", tmp_path / "sites.txt")
+def test_the_command_on_a_pipe(cli):
+    done = cli("maxent", "/dev/stdin", input="CAGGTAAGT\nNAGGTAAGT\n")
     header, scored, unscored = done.stdout.splitlines()
     assert (header, scored[:15], unscored) == ("sequence\tscore", "CAGGTAAGT\t10.85", "NAGGTAAGT\t")
     assert "1 sequences have a letter other than ACGT" in done.stderr
+
+
+def test_one_sequence():
+    assert spliceql.maxent("CAGGTAAGT")["score"].round(2).tolist() == [10.86]
 
 
 def test_a_sequence_of_another_length_is_refused(tmp_path):

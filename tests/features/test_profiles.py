@@ -37,11 +37,13 @@ def test_motif_profiles(project, world, motifs, classes):
     hits, bases = Counter(), Counter()
     for name, exon in world.exons.items():
         for region in ("up", "exon", "down"):
-            for place in exon.scanned(region):
+            inner = [*exon.scanned(region)][3:-3]
+            for place in inner:
                 for site, at in positions(exon, region, place):
                     bases.update((*own, site, at // 10 * 10) for own in classes[name])
             for motif, places, _ in exon.hits(region, motifs):
-                for site, at in positions(exon, region, min(places) + len(places) // 2):
+                middle = min(places) + len(places) // 2
+                for site, at in positions(exon, region, middle) if middle in inner else ():
                     group = motif["motif_group"]
                     hits.update((*own, site, at // 10 * 10, group) for own in classes[name])
     query = (

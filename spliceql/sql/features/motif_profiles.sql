@@ -1,5 +1,5 @@
 -- One row per class of exons, motif group and stretch beside a splice site: how often its motifs occur.
--- A hit lies where its middle base does. Splice-site windows are left out.
+-- A hit lies where its middle base does. Splice-site windows, and 3 bases at each end of the rest, are left out.
 -- key: tissue, exon_class, group_id, site, position
 create table motif_profiles (
     tissue text,  -- the tissue's name; NULL for constitutive and skipped
