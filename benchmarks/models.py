@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Bench
+from benchmarks.harness import SPLICEQL, Bench
 
 WEKA = Path("/usr/share/java/weka.jar")
 JAVA = ("java", "-Xmx2g", "-cp", str(WEKA))
@@ -18,6 +18,11 @@ def bayes_net(max_parents: int) -> list[str]:
     """Weka's class and options: K2 from a naive start, on MDL bins."""
     search = "weka.classifiers.bayes.net.search.local.K2"
     return ["weka.classifiers.bayes.BayesNet", "-D", "-Q", search, "--", "-P", str(max_parents)]
+
+
+def weka_roc_auc(said: str) -> str:
+    """The cross-validated figure, which Weka prints last."""
+    return said.rpartition("Weighted Avg.")[2].split()[5]
 
 
 def write_arff(path: Path, values: np.ndarray, high: np.ndarray) -> Path:
@@ -72,14 +77,41 @@ def against_weka(bench: Bench) -> None:
         return
     name, *options = bayes_net(1)
     weka = bench.time(f"Weka: {job}", *JAVA, name, "-t", table, "-c", 1, "-o", "-i", *options)
-    area = weka.output.rpartition("Weighted Avg.")[2].split()[5]
+    area = weka_roc_auc(weka.output)
     bench.say(
         f"{weka.wall / ours.wall:.1f} times as fast; ROC area {ours.output.strip()}, Weka {area}"
     )
 
 
+def genome_sized(bench: Bench) -> None:
+    """Every exon is measured in every tissue, which no real study reaches."""
+    from spliceql.simulate.study import Design, write_study
+
+    design = Design(max(bench.size(50_000), 400), 20, 53, reads_per_gene=0, people=0)
+
+    def write(folder: Path) -> None:
+        files = write_study(folder, design)
+        inputs = (f"--{key}={files[key]}" for key in ("genome", "annotation", "psi", "expression"))
+        bench.quietly(*SPLICEQL, "init", folder / "p", *inputs)
+        needed = "feature_vectors", "group_weights", "modelled_exons"
+        bench.quietly(*SPLICEQL, "-C", folder / "p", "refresh", *needed)
+
+    built = bench.generated("models", write) / "p"
+    project = built.with_name("timed")
+    shutil.rmtree(project, ignore_errors=True)
+    shutil.copytree(built, project)
+    size = f"{5 * design.genes:,} exons x {design.tissues} tissues"
+    wanted = "model_metrics", "prediction_features", "feature_tests", "tissue_distances"
+    bench.time(f"signals, models and tests: {size}", *SPLICEQL, "-C", project, "refresh", *wanted)
+    query = "select max(exon_id) from inclusion_predictions"
+    exon = bench.quietly(*SPLICEQL, "-C", project, "sql", query).output.split()[-1]
+    query = f"from prediction_features where exon_id = '{exon}'"
+    bench.time("one exon's prediction_features", *SPLICEQL, "-C", project, "sql", query, repeats=3)
+
+
 def run(bench: Bench) -> None:
     against_weka(bench)
+    genome_sized(bench)
 
 
 if __name__ == "__main__":

@@ -32,13 +32,12 @@ def compare(
     """Cross-validate the thesis's models and their variants beside the default, per tissue."""
     from spliceql.cli.progress import watching
 
-    if file and not form:
-        output.format_of(file)
+    output.check(file, form)
     with watching() as watcher:
         metrics = project(context, snapshot).compare(
             jobs=jobs, scheduler=scheduler, watcher=watcher
         )
-    if form == "table" or not (file or form) and sys.stdout.isatty():
+    if form == "table" or (not (file or form) and sys.stdout.isatty()):
         metrics = metrics[list(ON_SCREEN)].rename(columns=ON_SCREEN).round(3)
     output.write(metrics, file, form)
 

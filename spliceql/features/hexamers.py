@@ -6,6 +6,7 @@ being annotated, and no inclusion level is read.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +55,7 @@ class Words:
     def stops(self) -> NDArray[np.float64]:
         return self.by_frame(_STOPS[word_numbers(self.sequences, 3)])
 
-    def by_frame(self, values: NDArray[np.floating]) -> NDArray[np.float64]:
+    def by_frame(self, values: NDArray[np.floating]) -> NDArray[Any]:
         """Sums by exon and by position modulo 3. In frame f, codons start at f, f + 3 and so on."""
         return np.bincount(self._cells, values, 3 * len(self.sequences)).reshape(-1, 3)
 
@@ -85,7 +86,7 @@ class Hexamers:
 
     @cached_property
     def stretches(self) -> list[tuple[int, Words]]:
-        """The exon comes first. Flanks keep clear of the sites, and the background far from them."""
+        """The exon comes first. Flanks keep clear of the sites, and the background far off."""
         start, end = self.loci.alleles.exon_start, self.loci.alleles.exon_end
         flanks = [
             (UP, start - 80, 60),
@@ -96,7 +97,9 @@ class Hexamers:
         return [(EXON, Words(exons_of(self.loci.alleles)))] + [
             (
                 kind,
-                Words(Sequences(window(self.loci.alleles, at, n).ravel(), n * np.arange(len(at) + 1))),
+                Words(
+                    Sequences(window(self.loci.alleles, at, n).ravel(), n * np.arange(len(at) + 1))
+                ),
             )
             for kind, at, n in flanks
         ]

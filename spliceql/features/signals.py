@@ -81,7 +81,7 @@ def _tract(up: Codes) -> Columns:
         "tract_t": _is(up[:, TRACT], T).mean(axis=1),
         "tract_run": runs.max(axis=1),
         "tract_ags": near.sum(axis=1),
-        "ag_exclusion_zone": np.where(far.any(axis=1), far.argmax(axis=1) + AG_IGNORED, FLANK),
+        "ag_exclusion_zone": np.where(far.any(axis=1), far.argmax(axis=1) + AG_IGNORED + 1, FLANK),
     }
 
 

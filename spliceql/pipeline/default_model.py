@@ -20,8 +20,16 @@ BASELINE, REST = "(baseline)", "(baseline and the rest)"
 
 
 def fit_default(job: Job) -> Outputs:
-    settings = Models.of(job.settings)
+    settings = Models.declared(job.settings)
     exon_ids, study = load_study(job)
+    [(measured,)] = job.sql(
+        "select count(distinct exon_id) from eil where eil is not null"
+    ).fetchall()
+    if left_out := measured - len(exon_ids):
+        job.note(
+            f"The models leave out {left_out:,} of {measured:,} measured exons: the genome lacks "
+            "their sequence, or models.cassettes_only is set."
+        )
     if unfitted := default.pooled_shortfall(study, settings):
         job.note(f"There is no default model, and so no inclusion_predictions: {unfitted}.")
         results = default.results(study, None, unfitted, settings)

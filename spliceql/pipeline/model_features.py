@@ -1,7 +1,7 @@
 """The features that only the inclusion models use: sequence signals, and the user's own."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from spliceql.data import MAXENT
 from spliceql.errors import SpliceqlError
@@ -93,7 +93,7 @@ def _batch(exons: "pa.Table", genome: "Genome") -> "Loci":
     return Loci(alleles, before, after, loci, np.asarray(exons["is_internal"]))
 
 
-def with_nulls(columns: dict[str, object]) -> "pa.Table":
+def with_nulls(columns: dict[str, Any]) -> "pa.Table":
     """NaN becomes NULL."""
     import pyarrow as pa
 

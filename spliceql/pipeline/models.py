@@ -1,5 +1,6 @@
 """The steps that fit the inclusion models and compare high exons with low."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from spliceql.pipeline import feature_source
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 READS = ("eil", "modelled_exons", "user_features", *feature_source.READS)
-COMMON: dict[str, Any] = {"optional": feature_source.OPTIONAL, "settings": ("models",)}
 COMPARED = """
 select key
 from unnest([
@@ -26,16 +26,39 @@ where key not in (
 """
 
 
-@step("bayes1_results", "bayes1_networks", reads=READS, **COMMON)
+def _learning(*outputs: str, signals: bool, uses: Iterable[str], **more: Any) -> Any:
+    """A step on the modelled exons. It is rebuilt only for the keys of [models] that it uses."""
+    return step(
+        *outputs,
+        reads=(*READS, "exon_signals") if signals else READS,
+        optional=feature_source.OPTIONAL,
+        settings=tuple(f"models.{key}" for key in ("low", "high", "seed", "max_exons", *uses)),
+        **more,
+    )
+
+
+@_learning(
+    "bayes1_results",
+    "bayes1_networks",
+    signals=False,
+    uses=("min_class_exons", "sampling", "discretisation", "plain_bins", "pseudocount"),
+)
 def bayes1(job: Job) -> Outputs:
-    results, networks = _fit_tissues(job, "bayes1", Models.of(job.settings))
+    results, networks = _fit_tissues(job, "bayes1", Models.declared(job.settings))
     yield "bayes1_results", results
     yield "bayes1_networks", networks
 
 
-@step("compared_results", "compared_networks", reads=(*READS, "exon_signals"), each=COMPARED, by="model", **COMMON)
+@_learning(
+    "compared_results",
+    "compared_networks",
+    signals=True,
+    uses=Models.model_fields,
+    each=COMPARED,
+    by="model",
+)
 def compared(job: Job) -> Outputs:
-    settings = Models.of(job.settings)
+    settings = Models.declared(job.settings)
     most = min(settings.max_exons, settings.max_compared_exons)
     capped = settings.model_copy(update={"max_exons": most})
     results, networks = _fit_tissues(job, job.partition["key"], capped)
@@ -60,17 +83,20 @@ def _fit_tissues(job: Job, model: str, settings: Models) -> "tuple[pa.Table, pa.
     return pa.Table.from_pylist(results, RESULTS), pa.Table.from_pylist(nodes, NODES)
 
 
-@step(
+@_learning(
     "inclusion_predictions", "default_results", "default_terms", "default_model",
-    "tissue_specificity", reads=(*READS, "exon_signals"), **COMMON,
+    "tissue_specificity", signals=True, uses=("min_class_exons", "leading_features"),
 )  # fmt: skip
 def default(job: Job) -> Outputs:
+    from threadpoolctl import threadpool_limits
+
     from spliceql.pipeline.default_model import fit_default
 
-    return fit_default(job)
+    with threadpool_limits(1, "blas"):  # the matrices are small, and more threads only spin
+        yield from fit_default(job)
 
 
-@step("feature_tests", "feature_ranking", reads=(*READS, "exon_signals"), **COMMON)
+@_learning("feature_tests", "feature_ranking", signals=True, uses=("equal_variances",))
 def feature_statistics(job: Job) -> Outputs:
     import numpy as np
 
@@ -78,7 +104,7 @@ def feature_statistics(job: Job) -> Outputs:
     from spliceql.models.inclusion.statistics import chi_squares, t_tests
     from spliceql.pipeline.model_inputs import load_features, load_study
 
-    settings = Models.of(job.settings)
+    settings = Models.declared(job.settings)
     exon_ids, study = load_study(job)
     features = load_features(job, exon_ids, study.tissues, signals=True, signed=True)
     for tissue, name in enumerate(study.tissues):
@@ -86,7 +112,7 @@ def feature_statistics(job: Job) -> Outputs:
         if min(high.sum(), (~high).sum()) < 2:
             job.note(f"{name} has under two high or two low exons, so its features are not tested.")
             continue
-        key = {"tissue": [name] * len(features.names), "feature": features.names}
+        key: dict[str, Any] = {"tissue": [name] * len(features.names), "feature": features.names}
         tests = t_tests(features, tissue, exons, high, settings.equal_variances)
         yield "feature_tests", with_nulls(key | tests)
         kept = thinned(high, settings.max_exons, np.random.default_rng(settings.seed))
@@ -105,7 +131,10 @@ def distances(job: Job) -> Outputs:
 
     tissues, eil = load_levels(job, "(select distinct exon_id from eil where eil is not null)")
     names = np.array(tissues, str)
-    pairs = {"tissue": names.repeat(len(names)), "other_tissue": np.tile(names, len(names))}
+    pairs: dict[str, Any] = {
+        "tissue": names.repeat(len(names)),
+        "other_tissue": np.tile(names, len(names)),
+    }
     yield "tissue_distances", with_nulls(pairs | tissue_distances(eil))
 
 

@@ -37,7 +37,7 @@ class Predictor:
     def p_high(
         self, exon_ids: Sequence[str], alleles: "Features", tissues: Sequence[str]
     ) -> "np.ndarray":
-        """By allele and tissue; NaN where a tissue has no network. Users' features stay as they are."""
+        """By allele and tissue; NaN with no network. Users' features stay as they are."""
         import numpy as np
 
         from spliceql.models.effects.outcome import sigmoid

@@ -1,6 +1,7 @@
 """[models]: which exons count as high or low, and how the classifiers are fitted and judged."""
 
-from typing import Literal, Self
+from collections.abc import Mapping
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -47,6 +48,12 @@ class Models(Section):
     """The features that `prediction_features` lists for each exon."""
     equal_variances: bool = False
     """Compare high and low exons by Student's t-test, as the thesis does, instead of Welch's."""
+
+    @classmethod
+    def declared(cls, settings: Mapping[str, Any]) -> Self:
+        """As `of`, for a step that declares only the keys that it uses."""
+        defaults = {f"models.{key}": field.default for key, field in cls.model_fields.items()}
+        return cls.of({**defaults, **settings})
 
     @model_validator(mode="after")
     def _classes_are_apart(self) -> Self:

@@ -6,7 +6,7 @@ from spliceql.models.inclusion.study import Features, Study
 
 
 def table(seed, exons=400, features=8, missing=0.0):
-    """Rows that shift with the class by various amounts; some are tied, some copy their neighbour."""
+    """Rows that shift with the class by various amounts; some have ties, some are near-copies."""
     random = np.random.default_rng(seed)
     high = random.random(exons) < 0.6
     values = random.normal(size=(features, exons)) + np.outer(np.linspace(0, 3, features), high)

@@ -63,7 +63,7 @@ def test_mdl_cuts_equal_the_naive_rule(seed):
 
 
 def test_constant_and_missing_features_get_no_cut():
-    values = np.array([[1.0] * 6, [np.nan] * 6, [0, 1, 2, 3, np.nan, 4]])
+    values = np.array([[1.0] * 6, [np.nan] * 6, [0, 1, 2, 3, np.nan, 4]], np.float32)
     assert [len(cuts) for cuts in mdl_cuts(values[:2], np.arange(6) > 2)] == [0, 0]
     assert [cuts.tolist() for cuts in plain_cuts(values, 4)] == [[], [], [1, 2, 3]]
 

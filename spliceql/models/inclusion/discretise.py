@@ -6,50 +6,50 @@ from numpy.typing import NDArray
 from spliceql.jit import kernel
 
 Cuts = NDArray[np.float64]
+Values = NDArray[np.float32]
 
 
-def mdl_cuts(
-    values: NDArray[np.floating], high: NDArray[np.bool_], merge_ties: bool = False
-) -> list[Cuts]:
+def mdl_cuts(values: Values, high: NDArray[np.bool_], merge_ties: bool = False) -> list[Cuts]:
     """Fayyad and Irani's (1993) cuts for each row of `values`, as Weka makes them. NaN is left out.
 
     Naming a cut costs log2(values - 1) bits; with `merge_ties`, equal values count as one.
     """
     lows, highs = (np.sort(values.compress(which, axis=1), axis=1) for which in (~high, high))
-    counts = np.arange(len(high) + 1)
+    counts = np.arange(len(high) + 1, dtype=np.float64)
     n_log_n = counts * np.log2(np.maximum(counts, 1))
     middles, kept = np.empty(len(counts)), np.empty(len(counts), np.bool_)
     below, stack = np.zeros((len(counts), 2), np.int64), np.empty((len(counts), 2), np.int64)
     cuts = []
     for low_values, high_values in zip(lows, highs, strict=True):
-        distinct = _tally(_known(low_values), _known(high_values), middles, below)
+        distinct = _tally(low_values, high_values, middles, below)
         kept[:distinct] = False
         _split(distinct, below, n_log_n, merge_ties, stack, kept)
         cuts.append(middles[:distinct][kept[:distinct]])
     return cuts
 
 
-def plain_cuts(values: NDArray[np.floating], bins: int) -> list[Cuts]:
+def plain_cuts(values: Values, bins: int) -> list[Cuts]:
     """Bins of equal width from each row's least value to its greatest."""
     ends = zip(np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1), strict=True)
     return [np.linspace(float(a), float(b), bins + 1 if a < b else 0)[1:-1] for a, b in ends]
 
 
-def _known(ordered: NDArray[np.floating]) -> NDArray[np.float64]:
-    return ordered[: ordered.searchsorted(ordered.dtype.type("nan"))].astype(np.float64)
-
-
 @kernel
-def _tally(lows: Cuts, highs: Cuts, middles: Cuts, below: NDArray[np.int64]) -> int:
-    """Merge the sorted classes and count the distinct values.
+def _tally(lows: Values, highs: Values, middles: Cuts, below: NDArray[np.int64]) -> int:
+    """Merge the sorted classes, in which NaN is last, and count the distinct values.
 
-    Boundary k precedes distinct value k. It lies at middles[k], with below[k] of each class under it.
+    Boundary k precedes distinct value k. It is at middles[k], over below[k] of each class.
     """
     i = j = distinct = 0
     previous = np.nan
-    while i < len(lows) or j < len(highs):
-        is_low = j == len(highs) or (i < len(lows) and lows[i] <= highs[j])
-        value = lows[i] if is_low else highs[j]
+    low_end, high_end = len(lows), len(highs)
+    while low_end and np.isnan(lows[low_end - 1]):
+        low_end -= 1
+    while high_end and np.isnan(highs[high_end - 1]):
+        high_end -= 1
+    while i < low_end or j < high_end:
+        is_low = j == high_end or (i < low_end and lows[i] <= highs[j])
+        value = np.float64(lows[i] if is_low else highs[j])
         if value != previous:
             middles[distinct] = (previous + value) / 2
             distinct += 1

@@ -83,7 +83,7 @@ def _recode(features: Features, exons: Indices, targets: Reals) -> tuple[list[Ra
 
 
 def _parts(design: Design) -> Reals:
-    """Weights by part, tissue and row: of measures, motifs, motifs by expression, and the tissue."""
+    """Weights by part, tissue and row: measures, motifs, motifs by expression, and the tissue."""
     split, targets = len(design.rows) - len(design.expression), design.targets
     measures, motifs = design.rows[:split], design.rows[split:]
     parts = np.zeros((PARTS, len(targets), len(design.rows)))
@@ -137,7 +137,9 @@ def _weigh(inputs: Reals, targets: Reals, exons: int) -> tuple[Reals, float]:
             break
         inputs[:PARTS][weights[:PARTS] < 0] = 0  # what predicts the wrong way is noise
     labelled = (targets == 0) | (targets == 1)
-    [slope], intercept = _logistic(weights[None] @ inputs[:, labelled], targets[labelled], count, VAGUE)
+    [slope], intercept = _logistic(
+        weights[None] @ inputs[:, labelled], targets[labelled], count, VAGUE
+    )
     return weights * max(slope, 0), intercept
 
 
@@ -148,6 +150,6 @@ def _logistic(rows: Reals, shares: Reals, count: float, variance: float) -> tupl
     shares, counts = np.append(shares, 0.5), np.append(np.full(len(shares), count), 1.0)
     weights = np.concatenate([(1 - shares) * counts, shares * counts])
     is_high, exons = np.divmod(np.flatnonzero(weights), len(shares))
-    model = LogisticRegression(C=variance, solver="newton-cholesky", tol=1e-6)
+    model = LogisticRegression(C=variance, solver="newton-cholesky")
     model.fit(points[exons], is_high, weights[weights > 0])
     return model.coef_[0], model.intercept_[0]

@@ -37,7 +37,7 @@ def k2_parents(
 def k2_scores(
     settings: NDArray[np.int64], states: NDArray[np.int64], size: int, pseudocount: float
 ) -> NDArray[np.float64]:
-    """The log marginal likelihood of a node's states under each row of its parents' joint states."""
+    """The log marginal likelihood of a node's states, for each row of joint parent states."""
     trials, width = len(settings), settings.max() + 1
     cells = (np.arange(trials)[:, None] * width + settings) * size + states
     counts = np.bincount(cells.ravel(), minlength=trials * width * size).reshape(trials, -1, size)

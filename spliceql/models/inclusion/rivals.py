@@ -52,7 +52,7 @@ def fit_tree(
 def pruned(
     left: NDArray[np.int64], right: NDArray[np.int64], errors: NDArray[np.float64]
 ) -> NDArray[np.int64]:
-    """Reduced-error pruning: the node that answers for each node, given each one's errors as a leaf.
+    """Reduced-error pruning: the node that answers for each, given each one's errors as a leaf.
 
     Children are numbered after their parents, and a leaf's are -1.
     """

@@ -1,4 +1,4 @@
-"""The thesis's descriptive analyses: which features set the classes apart, and which tissues agree."""
+"""The thesis's descriptive analyses: which features part the classes, and which tissues agree."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ Columns = dict[str, NDArray[Any]]
 def t_tests(
     features: Features, tissue: int, exons: Indices, high: NDArray[np.bool_], equal_variances: bool
 ) -> Columns:
-    """For each feature, high against low. NaN where a class has under two values, or none differ."""
+    """For each feature, high against low. NaN if a class has under two values, or none differ."""
     highs, lows = (_moments(features, tissue, exons[members]) for members in (high, ~high))
     testable = (np.minimum(highs[2], lows[2]) > 1) & (highs[1] + lows[1] > 0)
     t, p, q = np.full((3, len(testable)), np.nan)

@@ -21,7 +21,7 @@ class Features:
     weights: NDArray[np.float32]
     """By feature and tissue."""
     varying: NDArray[np.float32]
-    """By feature, tissue and exon: users' features that have a value of their own in each tissue."""
+    """By feature, tissue and exon: users' features that have their own value in each tissue."""
     motifs: int = 0
     """So many of the last rows of `values` are sums over motif hits."""
 

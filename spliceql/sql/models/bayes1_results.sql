@@ -1,5 +1,6 @@
 -- One row per tissue: how bayes1 did out of fold. Read it through model_metrics.
 -- key: model, tissue
+-- internal
 create table bayes1_results (
     model text,  -- default, bayes1, bayes10, svm or tree; a suffix names one changed setting
     tissue text,

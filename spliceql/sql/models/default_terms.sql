@@ -1,6 +1,7 @@
 -- One row per exon and leading feature of its out-of-fold prediction. Read it through
 -- prediction_features.
 -- key: exon_id, feature
+-- internal
 create table default_terms (
     exon_id text,
     feature text,  -- its name; `(baseline and the rest)` holds what the others leave

@@ -3,6 +3,7 @@
 -- key: exon_id
 -- stored
 -- optional: events
+-- internal
 with crowding as (
     select
         exon_id,
