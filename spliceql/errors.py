@@ -11,6 +11,10 @@ class SpliceqlError(Exception):
     """A fault the user can mend. The message gives the file, the value, the rule and next step."""
 
 
+class Absent(SpliceqlError):
+    """A relation is not there. The message says what would bring it."""
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """' Did you mean X?' for the known name nearest to a misspelt one, or '' if none is near."""
     nearest = difflib.get_close_matches(name.lower(), list(known), n=1)

@@ -190,7 +190,7 @@ def print_table(
     limit: int | None = TABLE_ROWS,
 ) -> None:
     """Aligned columns for a person to read; only the first rows of a long result."""
-    cells = [list(map(_shown, row)) for row in [columns, *rows[:limit]]]
+    cells = [list(map(shown, row)) for row in [columns, *rows[:limit]]]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     right = [any(isinstance(row[i], int | float) for row in rows) for i in range(len(columns))]
     for row in [cells[0], ["-" * width for width in widths], *cells[1:]]:
@@ -202,7 +202,7 @@ def print_table(
         print(f"(the first {limit} rows; -o FILE or --format tsv gives all)", file=file)
 
 
-def _shown(value: Any) -> str:
+def shown(value: Any) -> str:
     if isinstance(value, float) and math.isfinite(value):
         return f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"
     return "" if value is None else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value))

@@ -10,7 +10,7 @@ from spliceql.project.scoring import Scoring
 from spliceql.project.snapshots import Snapshots
 
 
-class Project(Describing, Scoring, Modelling, PatternSearch, Figures, Snapshots):
+class Project(Describing, Figures, Scoring, Modelling, PatternSearch, Snapshots):
     """A study in a folder: its settings, relations and snapshots."""
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from spliceql.errors import SpliceqlError
+from spliceql.errors import Absent, SpliceqlError
 from spliceql.store.layout import digest
 
 FORMAT_VERSION = 1
@@ -105,7 +105,7 @@ class State:
                 why = self.absent.get(name, Absence(cause="no refresh has built it"))
                 add = "Add it to spliceql.toml, then run" if why.inputs else "Run"
                 target = "" if why.inputs else f" {name}"
-                raise SpliceqlError(f"{name} is absent: {why}. {add} `spliceql refresh{target}`.")
+                raise Absent(f"{name} is absent: {why}. {add} `spliceql refresh{target}`.")
 
     def dumps(self) -> str:
         def fields_of(value: Any) -> dict[str, Any]:

@@ -1,0 +1,14 @@
+-- The strongest variants
+-- Predicted effects, each in the tissue where it is largest. The chart shows the first 15.
+with strongest as (
+    select variant_id, exon_id from exon_effects
+    order by abs(change) desc, variant_id
+    limit 300
+)
+select
+    coalesce(id, variant_id) as variant, gene_name, exon_id, region, distance, tissue,
+    ref_psi, delta_psi, p_disrupt, variant_id
+from variant_effects join strongest using (variant_id, exon_id)
+qualify row_number() over (partition by variant_id order by abs(delta_psi) desc, tissue) = 1
+order by abs(delta_psi) desc, variant_id
+limit 100
