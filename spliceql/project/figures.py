@@ -42,7 +42,7 @@ class Figures(Scoring):
         exon: str | None = None,
         variant: str | None = None,
     ) -> "Figure":
-        """One figure of the report, as a Matplotlib figure; also saved, given an SVG, PNG or PDF."""
+        """One figure of the report, for Matplotlib; also saved, given an SVG, PNG or PDF name."""
         from spliceql.report.close_ups import focus
         from spliceql.report.panels import PANELS, fill
         from spliceql.report.style import save, styled

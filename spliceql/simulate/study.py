@@ -68,8 +68,8 @@ def write_study(folder: Path, design: Design) -> dict[str, Path]:
         "conservation": _write_conservation(folder / "phastcons.bw", chromosomes, random),
     }
     genome = {name: chromosome.bases for name, chromosome in chromosomes.items()}
-    sturdy = exons[internal & (levels.min(axis=2).ravel() > 0.9)]
-    files |= write_variants(folder, genome, sturdy, design.variants, design.people, random)
+    exons["is_sturdy"] = internal & (levels.min(axis=2).ravel() > 0.9)
+    files |= write_variants(folder, genome, exons, design.variants, design.people, random)
     if not design.reads_per_gene:
         return files | {"psi": folder / "true_inclusion.tsv"}
     for number, tissue in enumerate(tissues):

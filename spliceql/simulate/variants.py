@@ -25,8 +25,9 @@ def write_variants(
     people: int,
     random: np.random.Generator,
 ) -> dict[str, Path]:
-    """`exons` are those well included everywhere, from which the broken ones are drawn."""
-    chosen = exons.drop_duplicates("gene").sample(PLANTED, random_state=random).sort_index()
+    """The broken exons are drawn from those marked `is_sturdy`: well included everywhere."""
+    sturdy = exons[exons.is_sturdy]
+    chosen = sturdy.drop_duplicates("gene").sample(PLANTED, random_state=random).sort_index()
     planted = pd.DataFrame(
         [row for n, e in enumerate(chosen.itertuples()) for row in _causal_and_lead(n, e)]
     )
@@ -34,10 +35,13 @@ def write_variants(
     parts = []
     for chrom, bases in genome.items():
         scattered = random.integers(len(bases), size=round(count * len(bases) / total)) + 1
+        scattered = scattered[~np.isin(scattered, _splice_sites(exons[exons.chrom == chrom]))]
         rows = pd.DataFrame({"chrom": chrom, "pos": scattered, "tie": 0, "drift": 0.0})
         rows = pd.concat([planted[planted.chrom == chrom], rows]).drop_duplicates("pos")
         ref = bases[rows.pos - 1]
         alt = (ref + random.integers(1, 4, len(ref))) % 4
+        # An A/T or C/G lead could not be told from its other strand, so leads are transitions.
+        alt = np.where(rows.role == "lead", ref ^ 2, alt)
         letters = LETTERS.view("S1").astype(str)
         parts.append(rows.assign(ref=letters[ref], alt=letters[alt]).sort_values("pos"))
     sites = pd.concat(parts, ignore_index=True)
@@ -56,6 +60,11 @@ def write_variants(
     write_panel(panel, sites[columns], people, int(random.integers(1 << 31)), lengths)
     write_catalog(catalog, leads.assign(risk_allele=leads.alt).to_dict("records"))
     return {"variants": panel, "panel": panel, "gwas": catalog}
+
+
+def _splice_sites(exons: pd.DataFrame) -> Any:
+    """The positions that random variants spare, as selection does."""
+    return np.concatenate([exons.start, exons.end])[:, None] + np.arange(-5, 7)
 
 
 def _causal_and_lead(number: int, exon: Any) -> list[dict[str, Any]]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spliceql.errors import SpliceqlError
-from spliceql.store.database import Resources, connect, define_macros, define_view, source_of
+from spliceql.store.database import Resources, connect, define_view, source_of
 from spliceql.store.layout import Store, digest, settle
 from spliceql.store.provenance import PROVENANCE
 from spliceql.store.quoting import identifier, literal
@@ -96,8 +96,10 @@ def _fill(
         f"attach {literal(path)} as splice (storage_version {literal(OLDEST_CLIENT)}); "
         "use splice; begin"
     )
-    define_macros(connection, state)
+    settings = literal(state.settings)
+    connection.execute(f"create macro setting(name) as struct_extract({settings}, name)")
     for name, macro in state.macros.items():
+        connection.execute(macro["sql"])
         connection.execute(f"comment on macro {name} is {literal(macro['comment'])}")
     said: dict[str, dict[str, str]] = {}
     for name, entry in state.entries.items():

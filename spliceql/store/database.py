@@ -1,11 +1,13 @@
 """DuckDB connections that show a state's relations."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from spliceql.store.layout import Store
 from spliceql.store.quoting import identifier, literal, parquet_scan
-from spliceql.store.state import Entry, State
+from spliceql.store.state import Entry
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -46,11 +48,13 @@ def source_of(store: Store, entry: Entry, partition: tuple[str, str] | None = No
     return f"select * from {parquet_scan(store.objects / part.table for part in parts)}{condition}"
 
 
-def define_macros(connection: "DuckDBPyConnection", state: State) -> None:
-    settings = literal(state.settings or {"": None})
-    connection.execute(f"create macro setting(name) as struct_extract({settings}, name)")
-    for macro in state.macros.values():
-        connection.execute(macro["sql"])
+def with_settings(sql: str, settings: Mapping[str, Any]) -> str:
+    """The SQL with each `setting('name')` as its value, which binds far faster than a lookup."""
+
+    def value(call: re.Match[str]) -> str:
+        return f"({literal(settings[call[1]])})" if call[1] in settings else call[0]
+
+    return re.sub(r"\bsetting\('([\w.]+)'\)", value, sql)
 
 
 def define_view(connection: "DuckDBPyConnection", name: str, sql: str) -> None:

@@ -1,12 +1,13 @@
 """What a step or a command can reach: relations, input files and settings."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spliceql.store.database import Resources, connect, define_macros, define_view, source_of
+from spliceql.store.database import Resources, connect, define_view, source_of
 from spliceql.store.layout import Store
 from spliceql.store.quoting import identifier, with_tables
 from spliceql.store.state import State
@@ -63,6 +64,8 @@ class Job:
         cursor = self.connection.cursor()
         if self.catalog:
             cursor.execute("use splice")
+        else:
+            self.prepare(query)
         for name, batch in batches.items():
             cursor.register(name, batch)
         return cursor.sql(query, params=params)
@@ -106,14 +109,32 @@ class Job:
             from spliceql.store.catalog import attach
 
             return attach(self.catalog, self.resources)
-        connection = connect(self.resources, str(self.store.aside()))
-        define_macros(connection, self.state)
+        return connect(self.resources, str(self.store.aside()))
+
+    @cached_property
+    def _defined(self) -> set[str]:
+        return set()
+
+    def prepare(self, query: str) -> None:
+        """Define what a query may name. Defining everything would double a small task's time."""
+        words = set(re.findall(r"\w+", query.lower()))
+        views = {name: sql for name, sql in self.stand_ins.items() if name in words}
         partition = (self.by, self.partition["key"]) if self.by else None
-        for name, sql in self.stand_ins.items():
-            define_view(connection, name, sql)
-        for name, entry in self.state.entries.items():
-            define_view(connection, name, source_of(self.store, entry, partition))
-        return connection
+        for name, entry in self.state.closure(words - self._defined).items():
+            views[name] = source_of(self.store, entry, partition)
+        for name, sql in views.items():
+            if name not in self._defined:
+                self._define_macros(sql)
+                define_view(self.connection, name, sql)
+                self._defined.add(name)
+        self._define_macros(query)
+
+    def _define_macros(self, sql: str) -> None:
+        for name in self.state.macros.keys() & re.findall(r"(\w+)\s*\(", sql.lower()):
+            if f"{name}()" not in self._defined:
+                self._defined.add(f"{name}()")
+                self._define_macros(self.state.macros[name]["sql"])
+                self.connection.execute(self.state.macros[name]["sql"])
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the connection, which the receiver opens for itself."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from spliceql.errors import SpliceqlError, suggestion
 from spliceql.store.checksums import InputFile, inspect
-from spliceql.store.database import Resources
+from spliceql.store.database import Resources, with_settings
 from spliceql.store.definitions import Definition, parse_definition
 from spliceql.store.graph import Graph, Node
 from spliceql.store.job import Job
@@ -47,7 +47,10 @@ class Planner:
         resources: Resources,
     ) -> None:
         self.store, self.graph, self.inputs, self.resources = store, graph, inputs, resources
-        macros = {m.name: {"sql": m.sql, "comment": m.comment} for m in graph.macros.values()}
+        macros = {
+            name: {"sql": with_settings(macro.sql, settings), "comment": macro.comment}
+            for name, macro in graph.macros.items()
+        }
         self.state = State(macros=macros, glossary=graph.glossary, settings=settings, inputs=inputs)
         self.files: dict[tuple[str, str], InputFile] = {}
         self._bare = self._job([])
@@ -111,6 +114,7 @@ class Planner:
 
     def _entry(self, definition: Definition, reads: Iterable[str]) -> Entry:
         stand_ins = self._stand_ins(definition.reads)
+        body = with_settings(definition.body, self.state.settings)
         return Entry(
             comment=definition.comment,
             comments=definition.comments,
@@ -118,7 +122,7 @@ class Planner:
             key=definition.listed("key"),
             internal="internal" in definition.directives,
             text=definition.text,
-            sql="" if definition.types else with_tables(stand_ins, definition.body),
+            sql="" if definition.types else with_tables(stand_ins, body),
             reads=[name for name in reads if name not in self.state.absent],
             recipe=digest(self._recipe(definition), stand_ins),
         )

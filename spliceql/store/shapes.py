@@ -1,5 +1,6 @@
 """The columns that a relation has, or would have, known without any data."""
 
+from spliceql.store.database import with_settings
 from spliceql.store.graph import Graph
 from spliceql.store.job import Job
 from spliceql.store.layout import digest
@@ -17,7 +18,7 @@ def shape(graph: Graph, job: Job, name: str) -> dict[str, str]:
 
     def describe() -> dict[str, str]:
         empty = {read: no_rows(shape(graph, job, read)) for read in definition.reads}
-        relation = job.sql(with_tables(empty, definition.body))
+        relation = job.sql(with_tables(empty, with_settings(definition.body, job.state.settings)))
         return dict(zip(relation.columns, map(str, relation.types), strict=True))
 
     lineage = [graph.definitions[ancestor].digest for ancestor in sorted(graph.ancestors([name]))]

@@ -7,6 +7,7 @@ from typing import Any
 
 from spliceql.errors import SpliceqlError
 from spliceql.store.checksums import InputFile
+from spliceql.store.database import with_settings
 from spliceql.store.definitions import Definition
 from spliceql.store.job import Job
 from spliceql.store.quoting import identifier, literal, no_rows, parquet_scan
@@ -60,9 +61,10 @@ def _run_query(task: Task, job: Job) -> tuple[dict[str, Path], dict[str, str]]:
     [(name, definition)] = task.definitions.items()
     order = ", ".join(definition.listed("order") + definition.listed("key")) or "all"
     path = job.store.aside(".parquet")
+    ordered = f"select * from (\n{task.query}\n) order by {order}"
+    job.prepare(ordered)
     job.connection.execute(
-        f"copy (select * from (\n{task.query}\n) order by {order}) to {literal(path)} "
-        "(format parquet, compression zstd, compression_level 1)"
+        f"copy ({ordered}) to {literal(path)} (compression zstd, compression_level 1)"
     )
     return {name: path}, {}
 
@@ -110,7 +112,8 @@ def check_rows(job: Job, definition: Definition, source: str) -> None:
                 "but that is its key. Remove the repeat from its input, or correct its SQL."
             )
     for condition in definition.directives.get("check", []):
-        failing = job.sql(f"select * from {source} where not ({condition}) limit 1")
+        test = with_settings(condition, job.state.settings)
+        failing = job.sql(f"select * from {source} where not ({test}) limit 1")
         if rows := failing.fetchall():
             raise SpliceqlError(
                 f"{definition.name} fails its check `{condition}` at "
