@@ -25,11 +25,11 @@ class ReadSample:
 
     def add(self, data: Codes, offsets: Rows) -> None:
         """Offer the records that start at these offsets."""
-        view = data.data
-        for at in offsets[-self._seen % self._stride :: self._stride].tolist() * bool(self._most):
-            size = 4 + int.from_bytes(view[at : at + 4], "little")
-            self._records.append(bytes(view[at : at + size]))
-            self._bytes += size
+        starts = offsets[-self._seen % self._stride :: self._stride] if self._most else offsets[:0]
+        sizes = 4 + data[starts[:, None] + np.arange(4)].view("<i4")[:, 0]
+        view, ends = data.data, (starts + sizes).tolist()
+        self._records += [view[a:b].tobytes() for a, b in zip(starts.tolist(), ends, strict=True)]
+        self._bytes += int(sizes.sum())
         self._seen += len(offsets)
         while len(self._records) > (self._most if self._bytes <= MOST_BYTES else 1):
             self._records, self._stride = self._records[::2], 2 * self._stride
