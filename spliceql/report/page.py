@@ -16,6 +16,9 @@ from spliceql.report.logos import logo_svg
 from spliceql.report.panels import PANELS, QUERIES, SECTIONS, Filled, fill
 from spliceql.report.style import styled, svg
 
+# A report gets passed on, so it names files without the folders that they are in.
+_INPUTS = "select input, parse_filename(path) as file, bytes, checksum from provenance_inputs"
+
 
 def page(study: Study, title: str, at: Focus, simulated: bool) -> str:
     templates = jinja2.Environment(
@@ -31,7 +34,7 @@ def page(study: Study, title: str, at: Focus, simulated: bool) -> str:
             for heading, panels in SECTIONS.items()
         }
     records = {
-        "Inputs": _table(study.sql("from provenance_inputs").df()),
+        "Inputs": _table(study.sql(_INPUTS).df()),
         "What was dropped or assumed": _table(study.sql("from provenance_notes").df()),
     }
     return templates.get_template("page.html").render(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, ScalarFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 from pandas import DataFrame
 
 from spliceql.report.style import (
@@ -66,7 +66,7 @@ def eil_depth(rows: DataFrame) -> Figure:
 def _plain_log_ticks(axis: Any) -> None:
     """The usual labels are formulas, which would show as their source."""
     axis.set_major_locator(LogLocator(subs=(1, 3)))
-    axis.set_major_formatter(ScalarFormatter())
+    axis.set_major_formatter("{x:,.0f}")
     axis.set_minor_formatter(NullFormatter())
 
 
@@ -109,10 +109,9 @@ def site_scores(rows: DataFrame) -> Figure:
     drawn, panels = figure(2.8, 1, 2, sharey=True)
     for axes, site in zip(panels, ("acceptor", "donor"), strict=True):
         for label, bins in rows[rows.site == site].groupby("label"):
-            axes.hist(
-                bins.bits, np.arange(-5, rows.bits.max() + 2), weights=bins.exons / bins.exons.sum(),
-                color=CLASSES[label], alpha=0.55, label=f"{label} ({bins.exons.sum():,})",
-            )  # fmt: skip
+            edges, total = np.arange(-5, rows.bits.max() + 2), bins.exons.sum()
+            style = {"color": CLASSES[label], "alpha": 0.55, "label": f"{label} ({total:,})"}
+            axes.hist(bins.bits, edges, weights=bins.exons / total, **style)
         axes.set(title=f"{site}, {rows.tissue.iloc[0]}", xlabel="MaxEnt score, bits")
     panels[0].set(ylabel="share of exons")
     legend(drawn, panels[0])

@@ -25,7 +25,7 @@ order by avg(chi_square) desc, feature limit 1;
 
 select format(
     '{} sequence patterns hold up on held-out exons. The clearest is {}, {} in the {} region of {} events (corrected p = {:.1g}).',
-    count(*) over (), pattern, direction, region, replace(event_type, '_', ' '), p_value
+    count(*) over (), pattern, direction, replace(region, '_', '-'), replace(event_type, '_', ' '), p_value
 )
 from patterns where is_leading and is_significant
 order by p_value, event_type, rank limit 1;

@@ -1,7 +1,8 @@
 -- Patterns that mark alternative splicing
 -- The leading findings of each event type against constitutive exons. The held-out contrast and the corrected p-value come from sequences matched for length and GC.
 select
-    event_type, region, pattern, logo, direction, contrast, held_out_contrast, p_value,
+    replace(event_type, '_', ' ') as event_type, replace(region, '+', ' + ') as region,
+    replace(pattern, ',', ', ') as pattern, logo, direction, contrast, held_out_contrast, p_value,
     is_significant as significant, factors
 from patterns
 where is_leading
