@@ -110,9 +110,11 @@ def _stranded(path: Path, given: Transcripts, genome: Genome | None, note: Note)
     votes = np.zeros(len(known))
     if genome:
         exons = np.flatnonzero(given.continues & ~known[given.owner[:-1]])
-        spans = given.introns(exons).select(["chrom", "chrom_start", "chrom_end"]).columns
+        chroms, _, lefts, rights = given.introns(exons).columns
         for strand, sign in (("+", 1), ("-", -1)):
-            verdicts = assembly.canonical(genome, *spans, pa.repeat(strand, len(exons)))
+            verdicts = assembly.canonical(
+                genome, chroms, lefts, rights, pa.repeat(strand, len(exons))
+            )
             np.add.at(votes, given.owner[exons], sign * np.nan_to_num(verdicts))
     inferred = np.array(["-", ".", "+"])[np.sign(votes).astype(int) + 1]
     strands = pc.if_else(known, given.labels["strand"], inferred)
@@ -157,7 +159,7 @@ def _first_of_kin(given: Transcripts) -> pa.Array:
     edges = np.concatenate([given.ends[exons] * 2, given.starts[exons + 1] * 2 + 1])
     _, sites = np.unique(places[owners] << 32 | edges, return_inverse=True)
     order = pc.sort_indices(given.labels["transcript_id"]).to_numpy()
-    rank, before = np.argsort(order), None
+    rank, before = np.argsort(order), np.empty(0, np.int64)
     while not np.array_equal(rank, before):
         before, at_site = rank.copy(), np.full(len(sites), len(rank))
         np.minimum.at(at_site, sites, rank[owners])

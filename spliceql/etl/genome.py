@@ -18,6 +18,8 @@ MOST_BASES = 1 << 30
 """In a file of sequences, which is read whole."""
 LONGEST_CONTIG = 2**31 - 1
 _BLOCK = 1 << 22
+_TYPED = 1 << 20
+"""A larger file was written by a program, and those end their last line."""
 _GAP = 1 << 13
 """Windows closer than this are fetched in one read."""
 _SPELLING = dict.fromkeys([*IUPAC, *"X-.*"], "N") | dict(zip("ACGTU", "ACGTT", strict=True))
@@ -46,7 +48,7 @@ def unpack_genome(path: Path, target: Path) -> pa.Table:
     offsets: dict[str, int] = {}
     lengths: dict[str, int] = {}
     with target.open("wb") as file:
-        for piece in _pieces(path):
+        for piece in _pieces(path, is_genome=True):
             if isinstance(piece, bytes):
                 lengths[next(reversed(lengths))] += file.write(piece)
                 continue
@@ -68,14 +70,15 @@ def unpack_genome(path: Path, target: Path) -> pa.Table:
     )
 
 
-def _pieces(path: Path) -> Iterator[str | bytes]:
+def _pieces(path: Path, *, is_genome: bool = False) -> Iterator[str | bytes]:
     """Each record's name, then its bases as ACGTN, in any number of pieces."""
-    name = None
+    name, size, ends_line = None, 0, True
     with open_bytes(path) as file:
         while block := file.read(_BLOCK):
             if block.rfind(b">") > block.rfind(b"\n"):
                 block += file.readline(_BLOCK)
             block = block.replace(b"\r", b"\n")
+            size, ends_line = size + len(block), block.endswith(b"\n")
             at = 3 if name is None and block.startswith(b"\xef\xbb\xbf") else 0
             while at < len(block):
                 if block[at] == ord(">"):
@@ -89,6 +92,11 @@ def _pieces(path: Path) -> Iterator[str | bytes]:
                 at = end
     if name is None:
         raise SpliceqlError(f"{path} is empty. Check that it is the right file.")
+    if is_genome and size > _TYPED and not ends_line:
+        raise SpliceqlError(
+            f"{path} looks truncated: it stops in the middle of a line of {name}. Copy or download "
+            "it again; or if it is whole, end its last line."
+        )
 
 
 def _letters(path: Path, name: str | None, lines: bytes) -> bytes:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
 import pyarrow as pa
@@ -30,19 +30,11 @@ _PADDING = " \t\xa0\u200b\ufeff"
 
 
 def read_table(
-    path: Path,
-    required: Sequence[str] = (),
-    optional: Sequence[str] = (),
-    *,
-    aliases: Mapping[str, str] | None = None,
-    headless: Sequence[str] = (),
-    quoted: bool = True,
+    path: Path, required: Sequence[str] = (), optional: Sequence[str] = (), **options: Any
 ) -> Table:
     """A whole table. The arguments are those of `read_batches`."""
     batches, size = [], 0
-    for batch in read_batches(
-        path, required, optional, aliases=aliases, headless=headless, quoted=quoted
-    ):
+    for batch in read_batches(path, required, optional, **options):
         batches.append(batch)
         if (size := size + batch.cells.nbytes + batch.lines.nbytes) > MOST_BYTES:
             raise SpliceqlError(

@@ -91,7 +91,7 @@ def _placed(job: Job, path: Path, rows: "pa.Table", what: str, left: str, right:
         edges = job.table(
             _ANNOTATED_EDGES, listed=sites.rename_columns({right: "site"}).select(["chrom", "site"])
         )
-        assembly.check_edges(path, *edges.columns, job.settings["annotation.min_annotated"])
+        assembly.check_edges(path, edges[0], edges[1], job.settings["annotation.min_annotated"])
     return rows
 
 
