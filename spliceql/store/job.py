@@ -1,8 +1,9 @@
 """What a step or a command can reach: relations, input files and settings."""
 
 import re
+import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class Job:
-    """Small and picklable, so that it runs as well on another machine. Use it from one thread."""
+    """Small and picklable, so that it runs as well on another machine."""
 
     store: Store
     state: State
@@ -37,6 +38,10 @@ class Job:
     """A catalog that already shows the state."""
     notes: list[str] = field(default_factory=list)
     attached: dict[str, Path] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._defined: set[str] = set()
+        self._defining = threading.Lock()
 
     @property
     def threads(self) -> int:
@@ -61,11 +66,12 @@ class Job:
 
         Each has a cursor of its own, so one result can stream while others are computed.
         """
-        cursor = self.connection.cursor()
-        if self.catalog:
-            cursor.execute("use splice")
-        else:
-            self.prepare(query)
+        with self._defining:
+            cursor = self.connection.cursor()
+            if self.catalog:
+                cursor.execute("use splice")
+            else:
+                self.prepare(query)
         for name, batch in batches.items():
             cursor.register(name, batch)
         return cursor.sql(query, params=params)
@@ -111,10 +117,6 @@ class Job:
             return attach(self.catalog, self.resources)
         return connect(self.resources, str(self.store.aside()))
 
-    @cached_property
-    def _defined(self) -> set[str]:
-        return set()
-
     def prepare(self, query: str) -> None:
         """Define what a query may name. Defining everything would double a small task's time."""
         words = set(re.findall(r"\w+", query.lower()))
@@ -136,6 +138,7 @@ class Job:
                 self._define_macros(self.state.macros[name]["sql"])
                 self.connection.execute(self.state.macros[name]["sql"])
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __reduce__(self) -> tuple[type["Job"], tuple[Any, ...]]:
         """Without the connection, which the receiver opens for itself."""
-        return vars(replace(self, store=Store(self.store.root)))
+        sent = replace(self, store=Store(self.store.root))
+        return Job, tuple(getattr(sent, field.name) for field in fields(sent))
