@@ -43,7 +43,7 @@ def test_chance_hits_of_a_catalog_on_another_assembly_are_not_used(tmp_path):
     hits = [(site.id, site.pos + 7) for site in SITES]
     assert {pos for _, pos in hits} & {site.pos for site in SITES}
     gwas = catalog(tmp_path, [*hits, (f"chr1:{SITES[0].pos}", "")])
-    assert set(leads(tmp_path, NAMELESS, gwas)) == {("other_assembly", None, None)}
+    assert set(leads(tmp_path, NAMELESS, gwas)) == {("unverified_position", None, None)}
 
 
 def test_alleles_choose_among_variants_and_orient_the_risk(tmp_path):

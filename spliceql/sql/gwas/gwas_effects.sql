@@ -21,7 +21,7 @@ select
     association_id,
     trait,
     tissue,
-    outcome as status,  -- scored, or why not, such as not_in_panel, other_assembly or no_exon_in_reach
+    outcome as status,  -- scored, or why not, such as not_in_panel, unverified_position or no_exon_in_reach
     snp,
     lead_id,
     lead_risk_allele as risk_allele,  -- the lead's risk allele on the forward strand; NULL if it cannot be oriented

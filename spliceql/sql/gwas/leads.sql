@@ -38,9 +38,13 @@ select
     case
         when lead_variant_id is not null then 'found'
         when snp is null then 'no_snp_named'
-        when not is_trusted and (associations.snp_id is null or named = 0) then 'other_assembly'
+        when not is_trusted
+            and named + if(position_source = 'typed', hits, covered) > 0
+            and (associations.snp_id is null
+                or not exists (from linkage_variants where id like 'rs%'))
+            then 'unverified_position'
         else 'not_in_panel'
-    end as status,  -- found, not_in_panel, no_snp_named, or other_assembly if only an untrusted position could find it
+    end as status,  -- found, not_in_panel, no_snp_named, or unverified_position: it needs its position, which may be on another assembly
     matched_by,
     coalesce(
         min(rsid_in(chosen.snp_id)) over lead, min(rsid_in(id)) over lead, min(id) over lead,
