@@ -5,35 +5,46 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import SPLICEQL, Bench
+from benchmarks.harness import SPLICEQL, Bench, Timing
 from spliceql.simulate.panel import write_panel
 
-PEOPLE = 2500
+PEOPLE, SITES, LEADS = 2500, 1_000_000, 2000
 SPACING = 40
 """Bases per site, as in the 1000 Genomes panels."""
 MIN_LEAD_FREQUENCY = 0.05
 
 
 def run(bench: Bench) -> None:
-    sites, leads = bench.size(1_000_000), bench.size(2000)
-    folder = bench.generated("linkage", lambda folder: _write_panel(folder, sites))
-    vcf, work = folder / "panel.vcf.gz", bench.empty("linkage-run")
-    project, hits = work / "project", work / "leads.txt"
-    spliceql = (*SPLICEQL, "-C", project)
+    work = bench.empty("linkage-run")
     _warm_up(bench, work)
+    _beside_bcftools(bench, work)
+    _beside_plink(bench, work)
 
-    hits.touch()
-    bench.quietly(*SPLICEQL, "init", project, "--panel", vcf, "--gwas", hits)
-    label = f"load {sites:,} sites of {PEOPLE:,} people"
-    ours = bench.time(f"{label}: spliceql", *spliceql, "refresh", "panel_variants")
-    if shutil.which("bcftools"):
-        peer = bench.time(
-            f"{label}: bcftools view -Ob", "bcftools", "view", "-Ob", "-o", work / "b.bcf", vcf
-        )
-        bench.say(f"loading takes {ours.wall / peer.wall:.2f} of bcftools' time")
-    else:
+
+def _load(bench: Bench, work: Path, name: str, sites: int) -> tuple[Path, Timing]:
+    """A generated panel, and the time that it takes to become the project `name`."""
+    vcf = bench.generated(name, lambda folder: _write_panel(folder, sites)) / "panel.vcf.gz"
+    (work / "leads.txt").touch()
+    bench.quietly(*SPLICEQL, "init", work / name, "--panel", vcf, "--gwas", work / "leads.txt")
+    label = f"load {sites:,} sites of {PEOPLE:,} people: spliceql"
+    return vcf, bench.time(label, *SPLICEQL, "-C", work / name, "refresh", "panel_variants")
+
+
+def _beside_bcftools(bench: Bench, work: Path) -> None:
+    """On a fifth of the panel, where our start-up weighs more, since bcftools takes minutes."""
+    if not shutil.which("bcftools"):
         bench.say("bcftools is not installed")
+        return
+    vcf, ours = _load(bench, work, "linkage-fifth", bench.size(SITES // 5))
+    command = "bcftools", "view", "-Ob", "-o", work / "panel.bcf", vcf
+    peer = bench.time("the same file: bcftools view -Ob", *command)
+    bench.say(f"loading takes {ours.wall / peer.wall:.2f} of bcftools' time")
 
+
+def _beside_plink(bench: Bench, work: Path) -> None:
+    sites, leads, hits = bench.size(SITES), bench.size(LEADS), work / "leads.txt"
+    vcf, _ = _load(bench, work, "linkage", sites)
+    spliceql = (*SPLICEQL, "-C", work / "linkage")
     # GWAS hits are common variants, for which the bound on r2 spares the least counting.
     common = (
         f"select id from panel_variants where least(alt_count, called_count - alt_count) "

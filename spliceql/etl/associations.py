@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spliceql.errors import SpliceqlError
+from spliceql.etl.chromosomes import plink_chromosomes
 from spliceql.etl.contigs import Contigs, some
-from spliceql.etl.panel import plink_chromosomes
 from spliceql.etl.tables import MOST_COLUMNS, Table, read_batches
 from spliceql.etl.text import open_text
 
@@ -43,6 +43,7 @@ _PLACE = re.compile(
     re.IGNORECASE,
 )
 _ALLELE = re.compile(r"(?:[^-]*-+)?\s*([ACGT]+|[ID])(?![A-Z_/:])", re.IGNORECASE)
+_GROUPING = re.compile(r"[,.\s](?=\d{3}\b)|\.0$")
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 
@@ -144,7 +145,7 @@ def _snps(source: str, row: int, cells: tuple[str | None, ...]) -> Iterator[Snp]
             name or (f"{chrom}:{position}" if position else None),
             snp_id,
             f"rs{current}" if current and current.isdecimal() else None,
-            chrom if position else None,
+            chrom.removesuffix(".0") if chrom and position else None,
             position,
             origin if position else None,
             ref,
@@ -160,7 +161,8 @@ def _split(cell: str | None) -> list[str]:
 
 
 def _position(text: str | None) -> int | None:
-    digits = (text or "").replace(",", "").removesuffix(".0")
+    """None for the Catalog's odd cells. A spreadsheet may have grouped the digits, or added .0."""
+    digits = _GROUPING.sub("", text or "")
     return int(digits) if digits.isdecimal() and len(digits) < 11 and int(digits) < 2**31 else None
 
 

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from spliceql.bases import Indices
 from spliceql.errors import Note, SpliceqlError
 from spliceql.etl.bitsets import bits_column
+from spliceql.etl.chromosomes import chromosomes
 from spliceql.etl.contigs import Contigs, some
 from spliceql.etl.genotypes import Genotypes, count, pack, read_genotypes, unpack
 from spliceql.etl.tables import read_table
@@ -94,19 +95,6 @@ def _rows(alleles: pa.Table, calls: Genotypes, people: int, contigs: Contigs) ->
             "called": bits_column(calls.called, pa.array(called < 2 * people)),
         }
     )
-
-
-def chromosomes(names: pa.Array, contigs: Contigs) -> pa.Array:
-    """The project's names, else the standard ones; NULL for an alt, random or decoy contig."""
-    return pc.coalesce(contigs.resolve_all(names), Contigs().resolve_all(names))
-
-
-def plink_chromosomes(names: pa.Array, contigs: Contigs) -> pa.Array:
-    """As `chromosomes`, where 23 to 26 may be PLINK's and the old Catalog's codes for X, Y and M."""
-    codes = pc.index_in(names, pa.array(["23", "24", "25", "XY", "26"]))
-    lettered = pa.array(["X", "Y", "X", "X", "MT"]).take(codes)
-    own = contigs.resolve_all(names) if contigs.lengths else pa.nulls(len(names), pa.string())
-    return pc.coalesce(own, chromosomes(pc.coalesce(lettered, names), contigs))
 
 
 def _report(path: Path, tally: Counter[str], note: Note) -> None:

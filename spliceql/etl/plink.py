@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spliceql.errors import Note, SpliceqlError
+from spliceql.etl.chromosomes import plink_chromosomes
 from spliceql.etl.contigs import Contigs
 from spliceql.etl.genome import Genome
-from spliceql.etl.panel import plink_chromosomes
 from spliceql.etl.tables import Table, read_batches
 
 _SIDES = ("a", "b")

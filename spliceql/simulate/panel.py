@@ -93,7 +93,8 @@ def write_catalog(path: Path, associations: Iterable[Mapping[str, Any]]) -> None
         cells = [
             "", "Simulated study", hit["trait"], hit["chrom"].removeprefix("chr"), hit["pos"],
             f"{hit['id']}-{hit['risk_allele']}", hit["id"], hit["id"].removeprefix("rs"),
-            f"{p_value:.0e}", -math.log10(p_value), hit.get("odds_ratio", 1.3), "[NR]", hit["trait"],
+            f"{p_value:.0e}", -math.log10(p_value), hit.get("odds_ratio", 1.3), "[NR]",
+            hit["trait"],
         ]  # fmt: skip
         lines.append("\t".join(map(str, cells)))
     path.write_text("\n".join([*lines, ""]), "utf-8")
