@@ -1,4 +1,4 @@
-"""A panel on disk: Parquet whose row groups are blocks of one chromosome's haplotype bitsets."""
+"""A panel on disk: Parquet whose row groups are sorted blocks of one chromosome's bitsets."""
 
 import json
 from collections import defaultdict
@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +19,9 @@ from spliceql.bases import Indices
 from spliceql.errors import SpliceqlError
 from spliceql.etl.genotypes import Bits, pack
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 8 << 20
 BLOCK_ROWS = 16_384
+BLOCKS_KEPT = 24
 
 
 @dataclass(frozen=True)
@@ -80,11 +82,9 @@ def write_blocks(path: Path, people: list[str], tables: Iterable[pa.Table]) -> I
     schema = first.schema.with_metadata({"people": json.dumps(people), "count": str(len(people))})
     options = {"use_dictionary": ["chrom", "ref", "alt"], "write_statistics": ["chrom", "pos"]}
     with closing(pq.ParquetWriter(path, schema, compression="zstd", **options)) as writer:
-        block: pa.Table | None = first
-        while block is not None:
+        for block in chain([first], blocks):
             writer.write_table(block, BLOCK_ROWS)
             yield block.drop_columns(["carriers", "called"])
-            block = next(blocks, None)
 
 
 def _blocks(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
@@ -101,10 +101,10 @@ def _blocks(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
 
 def _by_chrom(table: pa.Table) -> Iterator[pa.Table]:
     for chrom in table["chrom"].unique():
-        yield table.filter(pc.equal(table["chrom"], chrom))
+        yield table.filter(pc.equal(table["chrom"], chrom)).sort_by("pos")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Shelf:
     """Where a block is stored, and the positions that it spans."""
 
@@ -114,47 +114,44 @@ class Shelf:
     first: int
     last: int
 
-    def rows(self) -> pa.Table:
+    def read(self) -> pa.Table:
         with pq.ParquetFile(self.path, metadata=self.metadata) as file:
             return file.read_row_group(self.number, use_threads=False)
 
-    def block(self) -> Block:
-        return Block.of(self.rows())
-
-    def among(self, positions: Indices) -> pa.Table | None:
-        """Its rows at any of these sorted positions."""
-        first, end = np.searchsorted(positions, [self.first, self.last + 1])
-        if first == end:
-            return None
-        rows = self.rows()
-        return rows.take(np.flatnonzero(np.isin(rows["pos"].to_numpy(), positions[first:end])))
-
 
 class Panel:
-    """Reads the blocks of one or several stored files, in any order and from any thread."""
+    """The blocks of one or several stored files. It keeps the last few, and threads may share it."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self.shelves: dict[str, list[Shelf]] = defaultdict(list)
-        self.people: dict[str, list[str]] = {}
+        self.rows = lru_cache(BLOCKS_KEPT)(Shelf.read)
+        people: dict[str, bytes] = {}
         for path in paths:
             metadata = pq.read_metadata(path)
-            people = json.loads(metadata.metadata[b"people"])
+            names = metadata.metadata[b"people"]
             for number in range(metadata.num_row_groups):
                 chrom, pos = (metadata.row_group(number).column(i).statistics for i in (0, 1))
-                if self.people.setdefault(chrom.min, people) != people:
+                if people.setdefault(chrom.min, names) != names:
                     raise SpliceqlError(
                         f"Two panel files hold {chrom.min}, but not for the same people in the "
                         "same order. Merge them into one file, or leave one out."
                     )
                 self.shelves[chrom.min].append(Shelf(path, metadata, number, pos.min, pos.max))
 
-    def fetch(self, variants: pa.Table, pool: Executor) -> Iterator[tuple[str, Block]]:
-        """By chromosome, the first record of each of these variants (chrom, pos, ref, alt)."""
-        for wanted in _by_chrom(variants):
-            chrom = wanted["chrom"][0].as_py()
-            among = partial(Shelf.among, positions=np.sort(wanted["pos"].to_numpy()))
-            found = [rows for rows in pool.map(among, self.shelves[chrom]) if rows]
-            if found:
-                rows = pa.concat_tables(found)
-                first = pc.index_in(_keys(wanted), _keys(rows)).drop_null()
-                yield chrom, Block.of(rows.take(np.unique(first.to_numpy())))
+    def near(self, variants: pa.Table, window: int = 0) -> list[Shelf]:
+        """The shelves that reach within `window` of any of these variants of one chromosome."""
+        positions = np.sort(variants["pos"].to_numpy().astype(np.int64))
+        shelves = self.shelves[variants["chrom"][0].as_py()]
+        spans = [(shelf.first - window, shelf.last + window + 1) for shelf in shelves]
+        first, end = np.searchsorted(positions, spans).T
+        return [shelves[number] for number in np.flatnonzero(first < end)]
+
+    def fetch(self, variants: pa.Table, pool: Executor) -> Block:
+        """The first record of each of these variants, which the panel has on one chromosome."""
+
+        def among(shelf: Shelf) -> pa.Table:
+            rows = self.rows(shelf)
+            return rows.take(pc.indices_nonzero(pc.is_in(rows["pos"], variants["pos"])))
+
+        rows = pa.concat_tables(pool.map(among, self.near(variants)))
+        return Block.of(rows.take(np.unique(pc.index_in(_keys(variants), _keys(rows)))))

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numba import int64
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -15,7 +17,8 @@ from spliceql.etl.bitsets import Block, Panel, Shelf
 from spliceql.etl.genotypes import Bits
 from spliceql.jit import kernel
 
-LEADS_AT_ONCE = 64
+STRETCH = 4_000_000
+LEADS_AT_ONCE = 32
 """Bounds the pairs that one call of the kernel can return."""
 POS, MASK_ROW, IS_PHASED, ALT_COUNT, CALLED_COUNT = range(5)
 
@@ -25,30 +28,30 @@ def proxies(
 ) -> Iterator[pa.Table]:
     """The variants within `window` bases of each lead (chrom, pos, ref, alt) at r2 >= `min_r2`.
 
-    Each block of the panel is read once for all the leads that reach it.
+    Leads come sorted and go a stretch at a time, so that the blocks which were read to fetch them
+    are still in memory to be scanned.
     """
+    chrom = pc.index_in(leads["chrom"], leads["chrom"].unique()).to_numpy().astype(np.int64)
+    stretch = (chrom << 32) + leads["pos"].to_numpy() // STRETCH
     with ThreadPoolExecutor(threads) as pool:
-        for chrom, found in panel.fetch(leads, pool):
-            near = partial(_near, found, _facts(found), window, min_r2)
-            for tables in pool.map(near, panel.shelves[chrom]):
-                yield from tables
+        for first, count in zip(*np.unique(stretch, True, return_counts=True)[1:], strict=True):
+            found = panel.fetch(leads.slice(first, count), pool)
+            scan = partial(_near, panel, found, window, min_r2)
+            yield from pool.map(scan, panel.near(found.variants, window))
 
 
-def _near(leads: Block, facts: Indices, window: int, min_r2: float, shelf: Shelf) -> list[pa.Table]:
-    positions = facts[:, POS]
-    reaching = np.flatnonzero(
-        (positions >= shelf.first - window) & (positions <= shelf.last + window)
-    )
-    if not len(reaching):
-        return []
-    block = shelf.block()
+def _near(panel: Panel, leads: Block, window: int, min_r2: float, shelf: Shelf) -> pa.Table:
+    block, facts = Block.of(panel.rows(shelf)), _facts(leads)
+    positions = block.variants["pos"].to_numpy()
+    first, end = np.searchsorted(positions, [facts[:, POS] - window, facts[:, POS] + window + 1])
+    reaching = np.column_stack([np.arange(len(leads)), first, end])[first < end]
     sides = (facts, leads.carriers, leads.masks, _facts(block), block.carriers, block.masks)
     found = np.empty((LEADS_AT_ONCE * len(block), 8), np.int64)
-    pairs = []
-    for first in range(0, len(reaching), LEADS_AT_ONCE):
-        count = _scan(reaching[first : first + LEADS_AT_ONCE], *sides, window, min_r2, found)
+    pairs = [found[:0]]
+    for at in range(0, len(reaching), LEADS_AT_ONCE):
+        count = _scan(reaching[at : at + LEADS_AT_ONCE], *sides, min_r2, found)
         pairs.append(found[:count].copy())
-    return [_linkage(leads, block, np.concatenate(pairs))]
+    return _linkage(leads, block, np.concatenate(pairs))
 
 
 def _facts(block: Block) -> Indices:
@@ -82,44 +85,42 @@ def _linkage(leads: Block, block: Block, pairs: Indices) -> pa.Table:
 @intrinsic
 def _ones(_: Any, word: Any) -> Any:
     """How many bits of a word are set: one instruction."""
-    from numba import int64
-
     return int64(word), lambda _context, builder, _signature, given: builder.ctpop(given[0])
 
 
 @kernel
 def _scan(
-    leads: Indices,
+    reaching: Indices,
     lead_facts: Indices,
     lead_carriers: Bits,
     lead_masks: Bits,
     facts: Indices,
     carriers: Bits,
     masks: Bits,
-    window: int,
     min_r2: float,
     found: NDArray[np.int64],
 ) -> int:
-    """Writes a row per linked pair, and returns how many.
+    """For each (lead, first variant, end), writes a row per linked pair; returns how many.
 
     A row is the lead, the variant, and the sums n, x, y, xx, yy and xy over what is called at
     both: haplotypes if both are phased, else people, with x and y their ALT dosages.
     """
     count, words = 0, carriers.shape[2]
-    for i in leads:
+    for lead in range(len(reaching)):
+        i = reaching[lead, 0]
         a = lead_facts[i]
-        for j in range(len(facts)):
-            if abs(facts[j, POS] - a[POS]) > window:
-                continue
-            a_row, b_row = a[MASK_ROW], facts[j, MASK_ROW]
-            phased = a[IS_PHASED] and facts[j, IS_PHASED]
+        a_row, total = a[MASK_ROW], a[CALLED_COUNT]
+        # r2 cannot exceed the ratio of the minor alleles' odds, so few pairs need counting.
+        minor = min(a[ALT_COUNT], total - a[ALT_COUNT])
+        least = max(1, int(total * min_r2 * minor / (min_r2 * minor + total - minor)) - 1)
+        most = int(total * minor / (minor + min_r2 * (total - minor))) + 1
+        for j in range(reaching[lead, 1], reaching[lead, 2]):
+            b_row, phased = facts[j, MASK_ROW], a[IS_PHASED] & facts[j, IS_PHASED]
             n = x = y = xx = yy = xy = 0
             if phased and a_row == 0 and b_row == 0:
-                n, x, y = a[CALLED_COUNT], a[ALT_COUNT], facts[j, ALT_COUNT]
-                # r2 cannot exceed the ratio of the minor alleles' odds, so few pairs need counting.
-                rarer, commoner = min(x, n - x), min(y, n - y)
-                rarer, commoner = min(rarer, commoner), max(rarer, commoner)
-                if rarer == 0 or rarer * (n - commoner) < 0.999 * min_r2 * commoner * (n - rarer):
+                n, x, y = total, a[ALT_COUNT], facts[j, ALT_COUNT]
+                # Unsigned, so that one comparison tests both bounds.
+                if np.uint64(min(y, n - y) - least) > np.uint64(most - least):
                     continue
                 for side in range(2):
                     for w in range(words):

@@ -103,8 +103,7 @@ def haplotypes(job: Job) -> Outputs:
     kept = dropped = seen = 0
     with ThreadPoolExecutor(job.threads) as pool:
         for pairs in _pairs_by_exon(job, scoring, list(stored.shelves)):
-            [(_, block)] = stored.fetch(pairs, pool)
-            found = exon_haplotypes(pairs, block, floor)
+            found = exon_haplotypes(pairs, stored.fetch(pairs, pool), floor)
             kept, dropped, seen = (
                 kept + len(found.copies),
                 dropped + found.dropped,
