@@ -1,20 +1,34 @@
 -- One row per association and tissue: the linked variant that changes an exon's inclusion most.
 -- Every association is here, with a status. With no inclusion data, tissue is NULL.
 -- key: association_id, tissue
-with candidates as (
+-- optional: best_proxies, exon_tissues
+with tissues as (
+    select tissue from (select 1) left join (select distinct tissue from exon_tissues) on true
+),
+
+candidates as (
     select
         associations.*,
-        best.*,
+        best.* exclude (lead_id, lead_variant_id, tissue),
+        tissues.tissue,
         leads.lead_id,
+        leads.lead_variant_id,
         leads.risk_allele as lead_risk_allele,
-        coalesce(best.status, leads.status) as outcome,
+        coalesce(outcome, leads.status) as outcome,
+        proxies,
+        scored_proxies,
         best.ref as proxy_ref,
         best.alt as proxy_alt,
         -- 1 where the proxy's ALT travels with the risk allele, -1 where its REF does.
         sign(r) * case leads.risk_allele when leads.alt then 1 when leads.ref then -1 end as side
     from associations
     join leads using (association_id)
-    join lead_effects as best on best.lead_variant_id is not distinct from leads.lead_variant_id
+    left join lead_outcomes using (lead_variant_id)
+    cross join tissues
+    left join best_proxies as best
+        on best.lead_variant_id = leads.lead_variant_id
+        and best.lead_id = leads.lead_id  /* implied, but lets a filter on it reach both sides */
+        and best.tissue is not distinct from tissues.tissue
 )
 
 select
