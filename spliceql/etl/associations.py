@@ -38,7 +38,8 @@ _HEADLESS = [f"cell {number}" for number in range(MOST_COLUMNS)]
 _BETWEEN_SNPS = re.compile(r"\s*;\s*|\s+x\s+|,\s+|[,:/](?=rs\d)", re.IGNORECASE)
 _RSID = re.compile(r"rs ?(\d+)(?![\d ]*\d)", re.IGNORECASE)
 _PLACE = re.compile(
-    r"(?P<chrom>[\w.]+(?=:\s?\d)|(?:chr)?(?:\d\d?|[XY]|MT?)(?!\.)|chr\w\w?)[:_. ]\s?(?P<pos>\d[\d,]{0,12})(?!\d)"
+    r"(?P<chrom>[\w.]+(?=:\s?\d)|(?:chr)?(?:\d\d?|[XY]|MT?)(?!\.)|chr\w\w?)"
+    r"[:_. ]\s?(?P<pos>\d[\d,]{0,12})(?!\d)"
     r"(?:[:_](?P<ref>[ACGT]+)[:_/>](?P<alt>[ACGT]+))?",
     re.IGNORECASE,
 )

@@ -120,7 +120,7 @@ class Shelf:
 
 
 class Panel:
-    """The blocks of one or several stored files. It keeps the last few, and threads may share it."""
+    """The blocks of one or several stored files. It keeps the last few read."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self.shelves: dict[str, list[Shelf]] = defaultdict(list)

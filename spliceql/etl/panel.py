@@ -18,6 +18,7 @@ from spliceql.etl.tables import read_table
 from spliceql.etl.vcf import Vcf
 
 _PERSON = ("iid", "sample", "sample_id", "sample_name", "person", "individual", "id", "name")
+_HEADLESS = ("first_column", "second_column")
 
 
 def choose_people(vcf: Vcf, listed: Path | None, note: Note) -> Indices:
@@ -29,8 +30,8 @@ def choose_people(vcf: Vcf, listed: Path | None, note: Note) -> Indices:
     if listed is None:
         return np.arange(len(vcf.people))
     # With no header, two columns are PLINK's family and person, or a person and a population.
-    table = read_table(listed, optional=_PERSON, headless=("second_best", "best"))
-    columns = [name for name in (*_PERSON, "best", "second_best") if name in table]
+    table = read_table(listed, optional=_PERSON, headless=_HEADLESS)
+    columns = [name for name in (*_PERSON, *_HEADLESS) if name in table]
     lists = [set(table.text(name).drop_null().to_pylist()) for name in columns]
     wanted = max(lists, key=lambda names: len(names.intersection(vcf.people)))
     kept = np.flatnonzero([person in wanted for person in vcf.people])

@@ -154,7 +154,7 @@ def _scan(
 
 @kernel
 def _dosage(carriers: Bits, row: int, masks: Bits, mask_row: int, w: int) -> tuple[Any, Any, Any]:
-    """Of 64 people: those called, with a dosage of 1 or more, and of 2. A lone allele counts twice."""
+    """Of 64 people: those called, with a dosage over 0, and of 2. A lone allele counts twice."""
     first, second = carriers[row, 0, w], carriers[row, 1, w]
     has_first, has_second = masks[mask_row, 0, w], masks[mask_row, 1, w]
     some = first | second

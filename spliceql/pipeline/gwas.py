@@ -1,11 +1,11 @@
-"""From GWAS hits to their proxies and what those do to splicing; and haplotypes' effects."""
+"""From GWAS hits to their proxies and what those do to splicing."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spliceql.data import CONTIG_ALIASES
 from spliceql.pipeline import panel
 from spliceql.pipeline.annotation import contigs_of
+from spliceql.pipeline.haplotypes import haplotypes
 from spliceql.pipeline.scorer import BATCH, Scorer, scoring_step
 from spliceql.store.job import Job
 from spliceql.store.step import Outputs, step
@@ -13,7 +13,21 @@ from spliceql.store.step import Outputs, step
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from spliceql.features.haplotypes import Haplotypes
+_PROXIES = """
+    select distinct variant_id, chrom, pos, ref, alt, ref is not null as has_alleles
+    from ld_proxies
+    order by chrom, pos, ref, alt
+"""
+_SCORES = """
+    select
+        variant_id,
+        if(located.status = 'scored' and not located.has_alleles, 'alleles_unknown', located.status)
+            as status,
+        effects.* exclude (variant_id)
+    from located
+    left join effects using (variant_id)
+    order by variant_id, exon_id
+"""
 
 
 @step(
@@ -77,106 +91,22 @@ def proxy_scores(job: Job) -> Outputs:
     import pyarrow as pa
 
     scoring = Scorer(job)
-    proxies = job.sql(
-        "select distinct variant_id, chrom, pos, ref, alt from ld_proxies where ref is not null "
-        "order by chrom, pos, ref, alt"
-    )
-    for batch in proxies.to_arrow_reader(4 * BATCH):
-        located, effects = scoring.score(pa.table(batch))
-        scores = "from located left join effects using (variant_id) order by variant_id, exon_id"
-        located = located.select(["variant_id", "status"])
-        yield "proxy_scores", job.table(scores, located=located, effects=effects)
+    for batch in job.sql(_PROXIES).to_arrow_reader(4 * BATCH):
+        located = scoring.locate(_with_stand_ins(scoring, pa.table(batch)))
+        effects = scoring.effects(located.pairs.filter(located.pairs["has_alleles"]))
+        yield "proxy_scores", job.table(_SCORES, located=located.variants, effects=effects)
 
 
-@scoring_step(
-    "haplotypes",
-    reads=("panel_variants", "contigs"),
-    settings=("linkage.min_haplotype_frequency",),
-)
-def haplotypes(job: Job) -> Outputs:
-    from concurrent.futures import ThreadPoolExecutor
-
-    from spliceql.features.haplotypes import exon_haplotypes
-
-    scoring, stored = Scorer(job), panel.panel_of(job)
-    floor = job.settings["linkage.min_haplotype_frequency"]
-    kept = dropped = seen = 0
-    with ThreadPoolExecutor(job.threads) as pool:
-        for pairs in _pairs_by_exon(job, scoring, list(stored.shelves)):
-            found = exon_haplotypes(pairs, stored.fetch(pairs, pool), floor)
-            kept, dropped, seen = (
-                kept + len(found.copies),
-                dropped + found.dropped,
-                seen + found.seen,
-            )
-            if found.members:
-                yield "haplotypes", _scored(scoring, pairs, found)
-    if dropped:
-        job.note(
-            f"Left out haplotypes rarer than {floor:g} (linkage.min_haplotype_frequency): "
-            f"{dropped:,} of the {seen:,} copies of exons that have variants."
-        )
-    if not kept:
-        job.note("No haplotype is listed: no phased variant common enough is in reach of an exon.")
-
-
-def _pairs_by_exon(job: Job, scoring: Scorer, chroms: list[str]) -> Iterator["pa.Table"]:
-    """The panel's phased variants with the exons in their reach, in batches of whole exons."""
-    import numpy as np
+def _with_stand_ins(scoring: Scorer, variants: "pa.Table") -> "pa.Table":
+    """The genome's base for alleles that PLINK left out: enough to tell if an exon is near."""
     import pyarrow as pa
+    import pyarrow.compute as pc
 
-    for chrom in sorted(set(chroms) & scoring.genome.lengths.keys()):
-        variants = job.sql(
-            "select chrom, pos, id, ref, alt from panel_variants "
-            "where chrom = $1 and is_phased and alt_count > 0",
-            [chrom],
-        )
-        batches = variants.to_arrow_reader(8 * BATCH)
-        if near := [scoring.locate(pa.table(batch)).pairs for batch in batches]:
-            pairs = job.table(_BY_EXON, pairs=pa.concat_tables(near))
-            batch = pairs["rows_before"].to_numpy() // BATCH
-            for number in np.unique(batch):
-                yield pairs.filter(batch == number)
-
-
-_BY_EXON = """
-    select
-        *,
-        rank() over (order by chrom_start, exon_id) - 1 as rows_before,
-        concat_ws(':', chrom, pos, ref, alt) as variant_id,
-        coalesce(rsid_in(id), variant_id) as name
-    from (select distinct on (exon_id, pos, ref, alt) * from pairs order by id)
-    order by rows_before, pos, ref, alt
-"""
-
-
-def _scored(scoring: Scorer, pairs: "pa.Table", found: "Haplotypes") -> "pa.Table":
-    """Each haplotype's variants together and each alone, with no allele scored twice."""
-    from itertools import chain
-
-    import numpy as np
-    import pyarrow as pa
-
-    from spliceql.bases import offsets_of
-
-    rows = list(chain.from_iterable(found.members))
-    alleles = sorted({*found.members, *((row,) for row in rows)})
-    number = {allele: place for place, allele in enumerate(alleles)}
-    group = np.repeat(np.arange(len(alleles)), [len(allele) for allele in alleles])
-    members = pairs.take(list(chain.from_iterable(alleles))).append_column("group", [group])
-    effects = scoring.group_effects(members)
-    offsets = offsets_of([len(allele) for allele in found.members])
-    lists = {
-        "variant_ids": pairs["variant_id"].take(rows),
-        "ids": pairs["name"].take(rows),
-        "single_changes": effects["change"].take([number[row,] for row in rows]),
-    }
-    joint = effects.take([number[allele] for allele in found.members])
-    for name, values in lists.items():
-        joint = joint.append_column(
-            name, pa.ListArray.from_arrays(offsets, values.combine_chunks())
-        )
-    return joint.append_column("copies", [found.copies]).append_column("called", [found.called])
+    starts = variants["pos"].to_numpy() - 1
+    codes = scoring.genome.windows(variants["chrom"], starts, starts + 1).codes
+    bases = pa.array(list("ACGTA")).take(codes)
+    alleles = {name: pc.coalesce(variants[name], bases) for name in ("ref", "alt")}
+    return pa.table({name: alleles.get(name, variants[name]) for name in variants.column_names})
 
 
 STEPS = [associations, *panel.STEPS, panel_links, proxy_scores, haplotypes]

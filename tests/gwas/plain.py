@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import shutil
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
@@ -52,9 +53,16 @@ def write(path, *lines):
     return path
 
 
+_records = []
+
+
 def built(folder, *relations, settings=None, **inputs):
+    """A new project. It starts from the last one's records, to spare parsing all SQL again."""
     project = spliceql.init(folder / "project", settings=settings, **inputs)
+    if _records:
+        shutil.copytree(_records[-1], project.path / "store" / "records")
     project.refresh(*relations)
+    _records.append(project.path / "store" / "records")
     return project
 
 

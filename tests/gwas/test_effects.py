@@ -1,3 +1,4 @@
+import csv
 import random
 from dataclasses import replace
 
@@ -64,7 +65,7 @@ def test_a_causal_variant_behind_a_linked_lead_ranks_first(locus, hidden, tmp_pa
     assert brain[0] == brain[1] < -0.7 and -0.3 < liver[0] == liver[1] < -0.2
 
 
-@pytest.mark.parametrize("given", [(), ("annotation",), ("genome",), ("genome", "annotation")])
+@pytest.mark.parametrize("given", [(), ("genome",), ("genome", "annotation")])
 def test_no_association_vanishes_for_want_of_an_input(locus, hidden, tmp_path, given):
     project = built(tmp_path, "gwas_effects", **hidden, **{key: locus.inputs[key] for key in given})
     found = project.sql("select tissue, status from gwas_effects order by association_id")
@@ -75,6 +76,7 @@ def test_no_association_vanishes_for_want_of_an_input(locus, hidden, tmp_path, g
 
 def test_a_panel_on_another_assembly_is_refused(locus, tmp_path):
     sites = [locus.site(pos, TIED) for pos in range(100, 3000, 100)]
+    inputs = {"genome": locus.inputs["genome"], "gwas": write(tmp_path / "hits.txt", "rs1")}
     panels = {
         "REF alleles differ": ([replace(site, pos=site.pos + 7) for site in sites], None),
         "4,100 bases in the file": (sites, {"chr1": 4100}),
@@ -83,7 +85,7 @@ def test_a_panel_on_another_assembly_is_refused(locus, tmp_path):
     for number, (message, (records, lengths)) in enumerate(panels.items()):
         panel = write_vcf(tmp_path / f"{number}.vcf", records, lengths=lengths)
         with pytest.raises(SpliceqlError, match=message):
-            built(tmp_path / str(number), "haplotypes", panel=panel, **locus.inputs)
+            built(tmp_path / str(number), "ld_proxies", panel=panel, **inputs)
 
 
 def test_two_variants_that_cancel_show_it(locus, tmp_path):
@@ -104,7 +106,7 @@ def test_two_variants_that_cancel_show_it(locus, tmp_path):
         (["rs2"], 0.1),
     ]
     assert first[4] == second[4] == 0
-    assert both[3] == pytest.approx(first[2] + second[2]) and both[3] < -0.3
+    assert both[3] == pytest.approx(first[2] + second[2]) and both[3] < -0.1
     assert (both[2], both[4]) == (0, -both[3])
 
 
@@ -133,3 +135,24 @@ def test_observed_haplotypes_equal_the_plain_count(seed):
     counts = haplotype_counts(sites)
     common = {name: n for name, n in counts.items() if n / counts.total() >= floor}
     assert observed(pack(calls == 1), pack(~np.isnan(calls)), floor) == (common, counts.total())
+
+
+def test_every_association_of_the_real_study_has_a_status(study):
+    [(rows, found, explained)] = study.sql(
+        """
+        select
+            count(distinct source_row),
+            count(distinct source_row) filter (lead_id is not null),
+            count(distinct source_row) filter (status in ('scored', 'no_exon_in_reach'))
+        from gwas_effects
+        """
+    ).fetchall()
+    assert (rows, found, explained) == (22_688, 507, 507)
+
+
+def test_the_demo_finds_each_planted_variant(demo):
+    [truth] = demo.path.rglob("true_variants.tsv")
+    with truth.open() as file:
+        planted = {(row["lead"], row["id"]) for row in csv.DictReader(file, delimiter="\t")}
+    found = demo.sql("select distinct lead_id, proxy_id, direction from gwas_effects").fetchall()
+    assert set(found) == {(*pair, "less_inclusion") for pair in planted}

@@ -7,7 +7,7 @@ from spliceql.errors import SpliceqlError
 from tests.gwas.conftest import END
 from tests.gwas.plain import built, write, write_vcf
 
-RESULT = "select status, proxy_id, r2, r2_kind, direction from gwas_effects"
+PROXY = "select r, r2_kind, proxy_risk_allele, ref, alt from ld_proxies where proxy_id = 'rs2'"
 
 
 @pytest.fixture
@@ -22,21 +22,39 @@ def pair(locus, tmp_path):
 def test_the_tables_that_plink_writes(locus, pair, tmp_path):
     lead, causal, gwas = pair
     vcf = write_vcf(tmp_path / "panel.vcf", [lead, causal])
+    alleles = causal.ref, causal.alt
     cases = [
         (
             "--r2 in-phase dprime with-freqs",
-            {},
-            ("scored", "rs2", 1, "haplotype", "less_inclusion"),
+            {"genome": locus.inputs["genome"]},
+            (-1, "haplotype", causal.alt, *alleles),
         ),
-        ("--r", {"variants": vcf}, ("scored", "rs2", 1, "genotype", None)),
-        ("--r2", {}, ("alleles_unknown", None, None, None, None)),
+        ("--r", {"panel": vcf}, (None, "genotype", None, *alleles)),
     ]
     for number, (options, inputs, expected) in enumerate(cases):
         out = tmp_path / str(number)
         command = ["plink1.9", "--memory", "1000", "--vcf", vcf, "--out", out, *options.split()]
         subprocess.run(command, check=True, capture_output=True)
-        project = built(out, "gwas_effects", gwas=gwas, ld=f"{out}.ld", **inputs, **locus.inputs)
-        assert project.sql(RESULT).fetchall() == [expected]
+        project = built(out, "ld_proxies", gwas=gwas, ld=f"{out}.ld", **inputs)
+        assert project.sql(PROXY).fetchall() == [expected]
+
+
+def test_variants_lend_their_alleles_for_scoring(locus, pair, tmp_path):
+    lead, causal, _ = pair
+    rows = [f"1 {lead.pos} rs1 1 {causal.pos} rs2 0.9", f"1 {END} rs3 1 3000 rs4 1"]
+    rows.append("1 3500 rs5 1 3600 rs6 1")
+    inputs = {
+        "ld": write(tmp_path / "t.ld", "CHR_A BP_A SNP_A CHR_B BP_B SNP_B R2", *rows),
+        "variants": write_vcf(tmp_path / "variants.vcf", [lead, causal]),
+        "gwas": write(tmp_path / "hits.txt", "rs1", "rs3", "rs5"),
+    }
+    project = built(tmp_path, "gwas_effects", **inputs, **locus.inputs)
+    found = project.sql("select status, proxy_id, r2 from gwas_effects order by association_id")
+    assert found.fetchall() == [
+        ("scored", "rs2", 0.9),
+        ("alleles_unknown", None, None),
+        ("no_exon_in_reach", None, None),
+    ]
 
 
 @pytest.mark.parametrize("named", [("MAJ", "NONMAJ"), ("REF", "ALT")])
@@ -49,8 +67,8 @@ def test_plink2_tables_in_either_direction(locus, pair, tmp_path, named):
     ld = write(
         tmp_path / "t.vcor", "#" + "\t".join([*header, "PHASED_R"]), "\t".join(map(str, row))
     )
-    project = built(tmp_path, "gwas_effects", gwas=gwas, ld=ld, **locus.inputs)
-    assert project.sql(RESULT).fetchall() == [("scored", "rs2", 1, "haplotype", "less_inclusion")]
+    project = built(tmp_path, "ld_proxies", gwas=gwas, ld=ld, genome=locus.inputs["genome"])
+    assert project.sql(PROXY).fetchall() == [(-1, "haplotype", causal.alt, causal.ref, causal.alt)]
 
 
 def test_a_table_with_no_r2_is_refused(pair, tmp_path):

@@ -2,6 +2,7 @@
 -- inclusion most. Ties go to the closer linkage.
 -- key: lead_variant_id, tissue
 -- stored
+-- internal
 with strongest as (
     select lead_variant_id, tissue, min((-abs(delta_psi), -r2, variant_id, exon_id)) as best
     from proxy_effects

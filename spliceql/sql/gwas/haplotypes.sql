@@ -2,6 +2,7 @@
 -- before it is spread over tissues. `haplotype_effects` is the form to read.
 -- key: exon_id, variant_ids
 -- check: copies between 1 and called
+-- internal
 create table haplotypes (
     exon_id text,
     variant_ids text[],  -- the ALT alleles that it carries, left to right; it has REF at the rest

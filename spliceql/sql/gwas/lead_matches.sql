@@ -1,5 +1,6 @@
 -- One row per association and variant that has its name or its position. `leads` chooses.
 -- stored
+-- internal
 with names as (
     select distinct association_id, unnest([snp_id, current_id]) as name from associations
 ),

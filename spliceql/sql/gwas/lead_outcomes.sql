@@ -2,6 +2,7 @@
 -- key: lead_variant_id
 -- optional: proxy_scores
 -- stored
+-- internal
 select
     lead_variant_id,
     count(distinct variant_id) as proxies,  -- how many proxies the lead has, itself included
@@ -9,9 +10,8 @@ select
         as scored_proxies,  -- how many of them are in reach of an exon
     case
         when scored_proxies > 0 then 'scored'
-        when not exists (from proxy_scores) and bool_or(ref is not null)
-            then 'no_genome_or_annotation'
-        when bool_or(ref is null) then 'alleles_unknown'
+        when not exists (from proxy_scores) then 'no_genome_or_annotation'
+        when bool_or(status = 'alleles_unknown') then 'alleles_unknown'
         when bool_or(status in ('far_from_exons', 'terminal_exon')) then 'no_exon_in_reach'
         else min(status) filter (variant_id = lead_variant_id)
     end as outcome  -- scored, or why no proxy is

@@ -1,5 +1,6 @@
 -- One row per variant whose linkage is known: from the PLINK tables if given, else from the panel.
 -- any: plink_variants, panel_variants
+-- internal
 with either as (
     select chrom, pos, id, ref, alt, null::double as alt_frequency, maf, null::boolean as is_phased
     from plink_variants

@@ -1,4 +1,5 @@
 -- One row per lead and panel variant linked to it. `ld_proxies` is the readable form.
+-- internal
 create table panel_links (
     chrom text,
     lead_pos integer,  -- the lead's position

@@ -1,4 +1,5 @@
 -- One row per pair of the PLINK tables that is linked closely enough, in each direction.
+-- internal
 with either_way as (
     select *, true as is_forward from plink_pairs
     union all

@@ -1,4 +1,5 @@
 -- One row per pair of variants in the PLINK tables of linkage.
+-- internal
 create table plink_pairs (
     chrom text,
     pos_a integer,  -- the first variant's position

@@ -1,5 +1,6 @@
 -- One row per variant of the PLINK tables. Alleles come from them, the panel or `variants`.
 -- key: chrom, pos, id
+-- internal
 create table plink_variants (
     chrom text,
     pos integer,

@@ -1,6 +1,7 @@
 -- One row per proxy and exon in its reach, or one with no exon: what the models say of it, before
 -- it is spread over leads and tissues. `proxy_effects` is the form to read.
 -- key: variant_id, exon_id
+-- internal
 create table proxy_scores (
     variant_id text,
     status text,  -- scored, or the one reason why not, as in `variants`
