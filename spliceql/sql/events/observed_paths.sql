@@ -3,7 +3,7 @@
 -- stored
 -- internal
 with known as (
-    select gene_id, chrom, strand, chrom_start, chrom_end from exon_genes
+    select distinct gene_id, chrom, strand, chrom_start, chrom_end from transcript_exons
 ),
 
 junctions as (
