@@ -128,7 +128,7 @@ def _transcripts(
 
 def _gtf_transcripts(lines: pa.Table) -> Transcripts:
     exons = lines.filter(pc.equal(lines["kind"], "exon"))
-    ids = _gtf_attribute(exons["attributes"], "transcript_id")
+    ids = _transcript_ids(exons["attributes"])
     # Other attributes are the same on each line of a transcript, so one line is searched. But
     # NCBI's stand-ins for a transcript id recur from gene to gene.
     has_own_id = pc.invert(pc.starts_with(ids, "unknown_transcript")).fill_null(False)
@@ -142,6 +142,16 @@ def _gtf_transcripts(lines: pa.Table) -> Transcripts:
         "gene_type": _gtf_attribute(once, _TYPE_KEY),
     }
     return _transcripts(exons, labels, firsts, owner)
+
+
+def _transcript_ids(attributes: pa.Array) -> pa.Array:
+    """Most files have the id second on every line, where it is cut out faster than searched for."""
+    pieces = pc.split_pattern(attributes, '"', max_splits=4)
+    if pc.all(pc.equal(pc.list_value_length(pieces), 5)).as_py():
+        keys, ids = pc.list_element(pieces, 2), pc.list_element(pieces, 3)
+        if pc.all(pc.and_(pc.equal(keys, "; transcript_id "), pc.not_equal(ids, ""))).as_py():
+            return ids
+    return _gtf_attribute(attributes, "transcript_id")
 
 
 def _gff3_features(lines: pa.Table) -> pa.Table:
