@@ -1,6 +1,6 @@
 """Scores variants against a project's exons, for steps and commands alike."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ from spliceql.pipeline import feature_source, networks
 from spliceql.pipeline.annotation import genome_of
 from spliceql.settings.variants import Variants
 from spliceql.store.job import Job
+from spliceql.store.quoting import literal
 from spliceql.store.step import Outputs, Step, step
 
 if TYPE_CHECKING:
@@ -33,7 +34,9 @@ _EXONS = """
         exon_id, gene_id, gene_name, chrom, chrom_start, chrom_end, strand,
         is_internal or is_listed as is_scored
     from exon_spans
-    left join (select exon_id, gene_id, gene_name from exon_genes where is_primary) using (exon_id)
+    left join (select chrom, exon_id, gene_id, gene_name from exon_genes where is_primary)
+        using (chrom, exon_id)
+    where {}
     order by chrom, chrom_start, chrom_end, strand
 """
 
@@ -71,9 +74,19 @@ class Scorer:
 
     @cached_property
     def locator(self) -> "Locator":
+        return self._locator_where("true")
+
+    def keep_to(self, chroms: Iterable[str]) -> None:
+        """Promise that all variants lie on these contigs, which spares loading every exon."""
+        from spliceql.etl.contigs import Contigs
+
+        known = sorted(filter(None, map(Contigs(self.genome.lengths).resolve, set(chroms))))
+        self.locator = self._locator_where(f"chrom in ({', '.join(map(literal, [None, *known]))})")
+
+    def _locator_where(self, condition: str) -> "Locator":
         from spliceql.features.placement import Locator
 
-        exons = self.job.table(_EXONS)
+        exons = self.job.table(_EXONS.format(condition)).combine_chunks()
         return Locator(self.genome, exons, self.settings.reach, self.settings.longest)
 
     @cached_property

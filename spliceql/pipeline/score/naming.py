@@ -39,6 +39,7 @@ def named(scorer: Scorer, names: list[str]) -> Vcf:
     """Variants given as coordinates or ids. One whose REF is not the genome's is an error."""
     listed = [allele for name in names for allele in _alleles(scorer, name.strip())]
     label = names[0] if len(names) == 1 else "the list"
+    scorer.keep_to(chrom for chrom, *_ in listed)
     for chunk in listed_vcf(label, listed).chunks():
         for variant in scorer.locate(chunk.alleles).variants.to_pylist():
             if variant["status"] in (MISMATCH, OUTSIDE):
