@@ -147,7 +147,7 @@ def _apply(
     flags: Flags,
 ) -> None:
     """Edits are made from right to left, so that the offsets of those still to come hold."""
-    written = zero = np.int64(0)
+    written = zero = len(origins[:0])  # for a literal 0, numba would compile _copy again
     for i in range(len(origins)):
         length = _copy(bases, origins[i], origins[i] + lengths[i], old, zero)
         for k in range(first[i + 1] - 1, first[i] - 1, -1):

@@ -107,7 +107,7 @@ class Locator:
         start, end = (first + offset for offset in differing(ref, alt))
         growth = alt.lengths - ref.lengths
         found = self._bases(np.repeat(contig, ref.lengths), ranges(first, ref.lengths))
-        faults = [
+        faults = [  # in the order of STATUSES
             contig < 0,
             pc.is_in(variants["alt"], pa.array([".", ""])),
             pc.equal(variants["alt"], "*"),
@@ -136,7 +136,7 @@ class Locator:
         rows, exons = rows[is_scored], exons[is_scored]
         change = {"row": rows, "start": start[rows], "end": end[rows], "slide": slide[rows]}
         pairs = _placed(
-            change | columns_of(variants.take(rows)) | columns_of(self._exons.take(exons))
+            change | _columns_of(variants.take(rows)) | _columns_of(self._exons.take(exons))
         )
         return Located(variants.append_column("status", pa.array(STATUSES).take(status)), pairs)
 
@@ -175,7 +175,7 @@ def _placed(pairs: dict[str, Any]) -> pa.Table:
     return pa.table(pairs | {"region": region, "distance": distance.astype(np.int32)})
 
 
-def columns_of(table: pa.Table) -> dict[str, pa.ChunkedArray]:
+def _columns_of(table: pa.Table) -> dict[str, pa.ChunkedArray]:
     return dict(zip(table.column_names, table.columns, strict=True))
 
 

@@ -57,6 +57,14 @@ def test_what_cannot_be_put_together_gets_a_status(bare, vcf):
     assert "1 unphased; 1 missing calls" in notes[1]
 
 
+def test_two_alts_at_one_site_need_no_phase(bare, vcf):
+    chrom, pos, ref, alt = snv(1420)
+    path = vcf([(chrom, pos, ref, f"{alt},{snv(1420, 2)[3]}", "2/1")], ["ann"])
+    rows = bare.score(path, haplotypes=True)
+    assert rows.variant_ids.tolist() == [name(snv(1420, 2)), name(snv(1420))]
+    assert set(rows.status) == {"scored"}
+
+
 def test_a_file_with_no_samples_has_no_haplotypes(bare, vcf):
     with pytest.raises(SpliceqlError, match="has no samples"):
         bare.score(vcf([snv(END)]), haplotypes=True)

@@ -8,17 +8,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from spliceql.bases import offsets_of
+from spliceql.bases import Indices, offsets_of
 from spliceql.errors import SpliceqlError
 from spliceql.etl.contigs import counts_of
-from spliceql.etl.genotypes import count, read_genotypes, unpack
+from spliceql.etl.genotypes import Bits, count, read_genotypes, unpack
+from spliceql.etl.vcf import Chunk
 from spliceql.features.haplotypes import combinations
 from spliceql.features.placement import SCORED
 from spliceql.pipeline.score.streams import Run, no_variants
 from spliceql.pipeline.score.tissues import rows_between
 from spliceql.pipeline.scorer import BATCH
 
-UNPHASED = "unphased"
+UNPHASED, _MISSING = "unphased", "missing"
 _CELLS = 1 << 19
 """About the most variants times people that are combined at once."""
 _ROWS = f"""
@@ -69,7 +70,7 @@ def haplotype_tables(run: Run) -> Iterator[pa.Table]:
             rows = part["row"].to_numpy()
             chosen = rows_between(given, rows.min(initial=len(given)), rows.max(initial=0) + 1)
             yield run.spread.select(_ROWS, chosen, carriers=part)
-    missing, scored = tally.pop("missing", 0), tally.pop(SCORED, 0)
+    missing, scored = tally.pop(_MISSING, 0), tally.pop(SCORED, 0)
     run.note(
         f"{run.vcf.path.name}: scored {scored:,} haplotypes of exons"
         + "".join(f"; {number:,} {status}" for status, number in tally.items())
@@ -81,52 +82,51 @@ def haplotype_tables(run: Run) -> Iterator[pa.Table]:
 def _by_exon(run: Run, tally: Counter[str]) -> Iterator[pa.Table]:
     """Pairs with their `bits`, whole exons at a time. DuckDB sorts them, on disk if it must."""
     people = len(run.vcf.people)
-    nothing = run.scorer.locate(no_variants()).pairs.append_column("bits", pa.array([], "binary"))
-    yield nothing
+    held = run.scorer.locate(no_variants()).pairs.append_column("bits", pa.array([], "binary"))
+    yield held
     scratch = run.scorer.job.connection.cursor()
-    scratch.from_arrow(nothing).create("memory.carried")
+    scratch.from_arrow(held).create("memory.carried")
     for chunk, located in run.located():
-        rows = located.pairs["row"].to_numpy()
-        # Only the lines near an exon have their genotypes read.
-        lines, which = np.unique(chunk.alleles["line"].to_numpy()[rows], return_inverse=True)
-        alts = chunk.alt_counts[lines]
-        calls = read_genotypes(
-            chunk.text,
-            chunk.format_starts[lines],
-            chunk.ends[lines],
-            alts,
-            people,
-            lambda line: chunk.describe(lines[line]),  # noqa: B023
-        )
-        tally["missing"] += int((people - count(calls.called[offsets_of(alts)[:-1], 0])).sum())
-        allele = offsets_of(alts)[which] + chunk.alleles["number"].to_numpy()[rows] - 1
-        bits = np.concatenate([calls.carriers, calls.unphased[:, None]], axis=1)[allele]
+        bits, missing = _genotypes(chunk, located.pairs["row"].to_numpy(), people)
+        tally[_MISSING] += missing
         pairs = located.pairs.append_column("bits", pa.array(map(bytes, bits), "binary"))
-        pairs = pairs.filter(count(bits[:, :2]) > 0).select(nothing.column_names)
-        scratch.from_arrow(pairs).insert_into("memory.carried")
-    order = "chrom, chrom_start, chrom_end, strand, pos, ref, alt"
-    held = nothing
-    size = min(BATCH, max(1, _CELLS // people))
-    for batch in scratch.sql(f"from memory.carried order by {order}").to_arrow_reader(size):
-        held = pa.concat_tables(
-            [held, pa.table(batch).select(nothing.column_names).cast(nothing.schema)]
-        )
+        carried = pairs.filter(count(bits[:, :2]) > 0).select(held.column_names)
+        scratch.from_arrow(carried).insert_into("memory.carried")
+    ordered = scratch.sql("from memory.carried order by chrom, chrom_start, exon_id, pos, ref, alt")
+    for batch in ordered.to_arrow_reader(min(BATCH, 1 + _CELLS // people)):
+        held = pa.concat_tables([held, pa.table(batch).cast(held.schema)])
         last = held["exon_id"].index(held["exon_id"][-1]).as_py()
         yield held[:last]
         held = held[last:]
     yield held
 
 
+def _genotypes(chunk: Chunk, rows: Indices, people: int) -> tuple[Bits, int]:
+    """For some of a chunk's alleles, three bitsets each: who carries it on a first haplotype, who
+    on a second, and whose call is unphased. Also how many calls their lines lack."""
+    lines, which = np.unique(chunk.alleles["line"].to_numpy()[rows], return_inverse=True)
+    starts, ends, alts = chunk.format_starts[lines], chunk.ends[lines], chunk.alt_counts[lines]
+    calls = read_genotypes(
+        chunk.text, starts, ends, alts, people, lambda i: chunk.describe(lines[i])
+    )
+    first = offsets_of(alts)[:-1]
+    allele = first[which] + chunk.alleles["number"].to_numpy()[rows] - 1
+    bits = np.concatenate([calls.carriers, calls.unphased[:, None]], axis=1)[allele]
+    return bits, int((people - count(calls.called[first, 0])).sum())
+
+
 def _combine(pairs: pa.Table, people: list[str]) -> tuple[pa.Table, pa.Table]:
     """The distinct groups of variants in each exon, and who carries which."""
-    words = -(-len(people) // 64)
+    words, pos = -(-len(people) // 64), pairs["pos"].to_numpy().astype(np.int64)
     bits = np.frombuffer(b"".join(pairs["bits"].to_pylist()), np.uint64).reshape(-1, 3, words)
     exon = pc.dictionary_encode(pairs["exon_id"].combine_chunks()).indices.to_numpy()
     members, carriers, groups = [np.empty((0, 2), int)], [np.empty((0, 4), int)], 0
     for start, end in pairwise(np.flatnonzero(np.diff(exon, prepend=-1, append=-1))):
         first, second, slashed = unpack(bits[start:end], len(people)).swapaxes(0, 1)
         mixed = first != second
-        is_phased = (mixed.sum(axis=0) < 2) | ~(mixed & slashed).any(axis=0)
+        # A call such as 1/2 is two alleles at one place, one on each haplotype.
+        is_one_site = mixed.sum(axis=0) <= 1 + (pos[start:end] @ first == pos[start:end] @ second)
+        is_phased = is_one_site | ~(mixed & slashed).any(axis=0)
         carried = np.stack([first, second], axis=2).reshape(end - start, -1)
         haplotypes = np.flatnonzero(carried.any(axis=0))
         distinct, which = combinations(carried[:, haplotypes])
@@ -135,19 +135,11 @@ def _combine(pairs: pa.Table, people: list[str]) -> tuple[pa.Table, pa.Table]:
         carriers.append(np.c_[place, haplotypes, groups + which, is_phased[haplotypes // 2]])
         groups += len(distinct)
     group, member = np.concatenate(members).T
+    grouped = pairs.drop_columns("bits").take(member).append_column("group", pa.array(group))
     place, haplotypes, row, is_phased = np.concatenate(carriers).T
-    return pairs.drop_columns("bits").take(member).append_column(
-        "group", pa.array(group)
-    ), pa.table(
-        {
-            "exon": place,
-            "number": haplotypes // 2,
-            "person": pa.array(people).take(haplotypes // 2),
-            "haplotype": haplotypes % 2 + 1,
-            "row": row,
-            "is_phased": is_phased > 0,
-        }
-    )
+    number, side = np.divmod(haplotypes, 2)
+    who = {"number": number, "person": pa.array(people).take(number), "haplotype": side + 1}
+    return grouped, pa.table(who | {"exon": place, "row": row, "is_phased": is_phased > 0})
 
 
 def _described(effects: pa.Table, members: pa.Table) -> pa.Table:
