@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spliceql.data import CONTIG_ALIASES, FOLDER
+from spliceql.data import CONTIG_ALIASES, EFFECT_WEIGHTS
 from spliceql.pipeline import feature_source, networks
 from spliceql.pipeline.annotation import genome_of
 from spliceql.settings.variants import Variants
@@ -52,7 +52,7 @@ def scoring_step(
         optional=(*for_p_high, *feature_source.APPLIES),
         applies=feature_source.APPLIES,
         settings=(*settings, "variants", *feature_source.SETTINGS),
-        data=(CONTIG_ALIASES, FOLDER / "effects.npz", *feature_source.DATA),
+        data=(CONTIG_ALIASES, EFFECT_WEIGHTS, *feature_source.DATA),
     )
 
 

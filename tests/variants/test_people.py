@@ -68,3 +68,13 @@ def test_two_alts_at_one_site_need_no_phase(bare, vcf):
 def test_a_file_with_no_samples_has_no_haplotypes(bare, vcf):
     with pytest.raises(SpliceqlError, match="has no samples"):
         bare.score(vcf([snv(END)]), haplotypes=True)
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_an_indel_does_not_slide_past_its_neighbour(bare, vcf, mirrored):
+    """The second of three GAAs becomes GCA, and the third is deleted."""
+    lines = [(*edit(*change, mirrored), "1|0") for change in [(1535, 1, "C"), (1537, 3, "")]]
+    together = bare.score(vcf(lines, ["ann"]), haplotypes=True)
+    merged = bare.score(name(edit(1535, 5, "CA", mirrored)))
+    assert together.delta_logit.tolist() == merged.delta_logit.tolist()
+    assert together.delta_logit[0] != 0
