@@ -14,7 +14,7 @@ from spliceql.store.definitions import (
     read_definition,
     read_macros,
 )
-from spliceql.store.layout import Store
+from spliceql.store.layout import Store, user_cache
 from spliceql.store.provenance import PROVENANCE
 from spliceql.store.step import Step
 
@@ -51,18 +51,20 @@ class Graph:
     """Built from the shipped SQL folder, the steps, and the project's own `sql/` folder."""
 
     def __init__(self, store: Store, shipped: Path, steps: Iterable[Step]) -> None:
+        self.cache = user_cache()
         macro_files = sorted((shipped / "macros").glob("*.sql"))
-        macros = {macro.name: macro for path in macro_files for macro in read_macros(store, path)}
+        macros = {m.name: m for path in macro_files for m in read_macros(self.cache, path)}
         calls = {name: sorted(set(m.calls) & macros.keys() - {name}) for name, m in macros.items()}
         self.macros = {name: macros[name] for name in in_order(calls)}
-        self.glossary = read_definition(store, shipped / "columns.sql").comments
+        self.glossary = read_definition(self.cache, shipped / "columns.sql").comments
         self.definitions: dict[str, Definition] = {}
         self.paths: dict[str, Path] = {}
         shipped_files = sorted(set(shipped.glob("*/*.sql")) - set(macro_files))
-        own_files = sorted((store.root / "sql").glob("[!.]*.sql"))
-        for path in shipped_files + own_files:
+        for path in shipped_files:
+            self._add(self.cache, path)
+        for path in sorted((store.root / "sql").glob("[!.]*.sql")):
             self._add(store, path)
-        nodes = {name: node for s in steps for node in [self._of(store, s)] for name in s.outputs}
+        nodes = {name: node for s in steps for node in [self._of(s)] for name in s.outputs}
         for name, definition in self.definitions.items():
             if name not in nodes:
                 nodes[name] = self._of_query(definition)
@@ -112,13 +114,13 @@ class Graph:
         reads = tuple(definition.reads)
         return Node((name,), reads, optional, any_of, visible=reads)
 
-    def _of(self, store: Store, step: Step) -> Node:
+    def _of(self, step: Step) -> Node:
         direct = {*step.reads, *step.applies}
         extra = {read for name in step.applies for read in self.definitions[name].reads}
         extra |= {name for name, d in self.definitions.items() if step.tagged in d.directives}
         listing = None
         if step.each and step.each not in step.inputs:
-            listing = parse_definition(store, step.name, step.each, f"step {step.name}")
+            listing = parse_definition(self.cache, step.name, step.each, f"step {step.name}")
         listed = set(listing.reads if listing else ())
         return Node(
             step.outputs,

@@ -5,11 +5,12 @@ import json
 import os
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
+import platformdirs
 import xxhash
 
 
@@ -112,7 +113,7 @@ class Store:
         value = self.recall(key)
         if value is None:
             value = compute()
-            if os.access(self.root, os.W_OK):
+            with suppress(OSError):  # a folder that is read-only or full only costs time
                 self.record(key, value)
         return value
 
@@ -140,3 +141,8 @@ class Store:
     def _lock_file(self, name: str) -> IO[str]:
         self.folder.mkdir(exist_ok=True)
         return (self.folder / name).open("a")
+
+
+def user_cache() -> Store:
+    """For records that every project shares, such as the parsed SQL that ships with spliceql."""
+    return Store(platformdirs.user_cache_path("spliceql"))

@@ -23,5 +23,5 @@ def shape(graph: Graph, job: Job, name: str) -> dict[str, str]:
 
     lineage = [graph.definitions[ancestor].digest for ancestor in sorted(graph.ancestors([name]))]
     macros = [macro.digest for macro in graph.macros.values()]
-    types: dict[str, str] = job.store.memo(digest("shape", name, lineage, macros), describe)
+    types: dict[str, str] = graph.cache.memo(digest("shape", name, lineage, macros), describe)
     return types
