@@ -7,7 +7,6 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from spliceql.bases import Indices
-from spliceql.features.alleles import Alleles
 from spliceql.features.layout import DOWN, EXON, REGIONS, Layout
 from spliceql.features.maxent import Reals, acceptor_scores, donor_scores
 
@@ -45,7 +44,6 @@ class Features:
     """NaN where there is no value."""
     signed: Sums
     unsigned: Sums
-    alleles: Alleles
 
     def __len__(self) -> int:
         return len(self.measures)

@@ -81,10 +81,6 @@ class FeatureSource:
                 weight[rows[tissue], group], relative[rows[tissue], group] = values
         return weight, relative
 
-    def exons(self, exon_ids: Sequence[str]) -> "Features":
-        """The features of reference alleles, in the order given."""
-        return self._stored(exon_ids, self.regions(exon_ids).lay_out(self.genome))
-
     def alleles(
         self, exon_ids: Sequence[str], source: "Indices", edits: "Edits"
     ) -> "tuple[Features, Features]":
@@ -99,7 +95,7 @@ class FeatureSource:
 
         regions = self.regions(exon_ids)
         layout = self.weighed(regions)
-        reference = self._stored(exon_ids, layout)
+        reference = self.exons(exon_ids)
         edited, changed = layout.edited(source, regions.localise(source, edits), regions.is_minus)
         signed, unsigned = reference.signed[source], reference.unsigned[source]
         stale = np.repeat(changed, len(self.names.groups), axis=1)
@@ -108,7 +104,7 @@ class FeatureSource:
             self.scanner.scan(edited, changed, layout.exon_weights()[source]), signed, unsigned
         )
         measures = edited_measures(reference.measures[source], layout.lengths[source], edited)
-        return reference, Features(measures, signed, unsigned, edited.alleles)
+        return reference, Features(measures, signed, unsigned)
 
     def batches(self, condition: str = "true") -> "Iterator[tuple[pa.Array, pa.Table]]":
         """The exons that meet a condition on `regions`, in order: their ids, and those rows."""
@@ -149,7 +145,8 @@ class FeatureSource:
         query = "select exon_mean, intron_mean from conservation_scale where gives_weights"
         return next(iter(self._job.sql(query).fetchall()), None)
 
-    def _stored(self, exon_ids: Sequence[str], layout: "Layout") -> "Features":
+    def exons(self, exon_ids: Sequence[str]) -> "Features":
+        """The stored features of reference alleles, in the order given."""
         import numpy as np
         import pyarrow.compute as pc
 
@@ -163,7 +160,7 @@ class FeatureSource:
             np.asarray(pc.list_flatten(rows[name])).reshape(len(rows), width)[order]
             for name, width in widths.items()
         )
-        return Features(measures, signed, unsigned, layout.alleles)
+        return Features(measures, signed, unsigned)
 
     def _rows(
         self, exon_ids: Sequence[str], columns: str, relation: str, order: str = ""

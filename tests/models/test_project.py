@@ -16,6 +16,7 @@ from spliceql.pipeline.networks import Predictor, load_networks
 from spliceql.simulate.study import Design, write_study
 
 WANTED = "model_metrics", "prediction_features", "feature_tests", "tissue_distances"
+WANTED += "roc_curves", "calibration_curves"
 SETTINGS = {"models": {"folds": 3, "min_class_exons": 30, "max_compared_exons": 200}}
 
 
@@ -71,6 +72,16 @@ def test_metrics_follow_from_the_predictions(simulated):
             row.true_positives,
         ] == (metrics.confusion_matrix(low, called).ravel().tolist())
         assert row.roc_auc > 0.95
+
+
+def test_the_curves_agree_with_the_metrics(simulated):
+    for row in simulated.sql("from model_metrics").df().itertuples():
+        own, key = "where model = ? and tissue = ?", [row.model, row.tissue]
+        curve = simulated.sql(f"from roc_curves {own} order by point", key).df()
+        assert np.trapezoid(curve.tp_rate, curve.fp_rate) == pytest.approx(row.roc_auc, abs=0.002)
+        tenths = simulated.sql(f"from calibration_curves {own}", key).df()
+        gap = np.average((tenths.p_high - tenths.share_high).abs(), weights=tenths.exons)
+        assert row.calibration_error == pytest.approx(gap)
 
 
 def test_a_gene_lies_in_one_fold(simulated):
