@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from io import BufferedReader
 from itertools import chain
 from pathlib import Path
 
@@ -66,7 +67,7 @@ def _converted(path: Path, kind: str) -> Generator[list[bytes]]:
         tempfile.TemporaryFile("w+", errors="replace") as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=offline) as process,
     ):
-        assert process.stdout
+        assert isinstance(process.stdout, BufferedReader)
         fault = None
         try:
             yield from inflate(path, process.stdout, 1)

@@ -4,21 +4,22 @@ import struct
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from io import BufferedReader
 from pathlib import Path
-from typing import IO
 
 import deflate
+import numpy as np
 
 from spliceql.etl.text import BGZF_END, damaged
 
 PIECE = 1 << 20
 """Compressed bytes read at once: few enough that a piece is still in cache when it is walked."""
-BLOCKS_AT_ONCE = 64
+BLOCKS_AT_ONCE = 128
 _HEADER = struct.Struct("<4s8x4sH")
 _MARKS = BGZF_END[:4], BGZF_END[12:16]
 
 
-def inflate(path: Path, file: IO[bytes], threads: int) -> Generator[list[bytes]]:
+def inflate(path: Path, file: BufferedReader, threads: int) -> Generator[list[bytes]]:
     """The contents of each block, in order, some dozens at a time."""
     with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[list[bytes]]] = deque()
@@ -30,20 +31,24 @@ def inflate(path: Path, file: IO[bytes], threads: int) -> Generator[list[bytes]]
             yield running.popleft().result()
 
 
-def _blocks(path: Path, file: IO[bytes]) -> Iterator[list[memoryview]]:
-    rest, last, offset = b"", memoryview(b""), 0
-    while piece := file.read(PIECE):
-        data, at, blocks = memoryview(rest + piece), 0, []
-        while at + _HEADER.size <= len(data):
-            *marks, size = _HEADER.unpack_from(data, at)
-            if tuple(marks) != _MARKS:
+def _blocks(path: Path, file: BufferedReader) -> Iterator[list[memoryview]]:
+    rest, last, offset = memoryview(b""), memoryview(b""), 0
+    while True:
+        data = np.empty(len(rest) + PIECE, np.uint8).data
+        data[: len(rest)] = rest
+        if not (read := file.readinto(data[len(rest) :])):
+            break
+        at, end, blocks = 0, len(rest) + read, []
+        while at + _HEADER.size <= end:
+            magic, field, size = _HEADER.unpack_from(data, at)
+            if (magic, field) != _MARKS:
                 raise damaged(path, f"no block starts at byte {offset + at:,}")
-            if at + size >= len(data):
+            if at + size >= end:
                 break
             blocks.append(last := data[at : at + size + 1])
             at += size + 1
         yield from (blocks[i : i + BLOCKS_AT_ONCE] for i in range(0, len(blocks), BLOCKS_AT_ONCE))
-        rest, offset = bytes(data[at:]), offset + at
+        rest, offset = data[at:end], offset + at
     if rest or last != BGZF_END:
         raise damaged(path, "its end marker is missing")
 

@@ -1,5 +1,6 @@
 """GTEx's table of junctions by samples, summed into groups of samples as it streams past."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,7 +38,10 @@ class Gct:
                 f"{path} is not a GCT: it must start with #1.2 and then its size, but starts with "
                 f"{version[:40]!r}. Other junction files go in the sample sheet."
             )
-        return cls(path, int(size.split()[0]), names.rstrip().split("\t")[2:])
+        columns = names.rstrip().split("\t")[2:]
+        if repeated := [name for name, count in Counter(columns).items() if count > 1]:
+            raise SpliceqlError(f"{path} has several columns named {some(repeated)}. Keep one.")
+        return cls(path, int(size.split()[0]), columns)
 
     def samples(self, tissues: Mapping[str, str], most: int, note: Note) -> dict[str, list[int]]:
         """The columns of each sample: one each, or with more than `most`, all of a tissue's."""

@@ -1,7 +1,7 @@
 """FASTA: a genome unpacked once for random access, and small files of sequences."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -155,6 +155,14 @@ class Genome:
                 self._path, np.uint8, "r", self._offsets[chrom], self.lengths[chrom]
             )
             codes[inside] = encode(letters[positions[inside]].tobytes())
+        return codes
+
+    def bases_across(self, chroms: Sequence[str], numbers: Any, positions: Indices) -> Codes:
+        """`bases` on many contigs: each position lies on `chroms[its number]`."""
+        codes, order = np.empty(len(positions), np.uint8), np.argsort(numbers, kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
+            if len(rows):
+                codes[rows] = self.bases(chroms[numbers[rows[0]]], positions[rows])
         return codes
 
     def windows(self, chroms: Any, starts: Any, ends: Any, strands: Any = None) -> Sequences:

@@ -113,13 +113,15 @@ def motif_strands(
 
     The second is 1 or 0, and NaN where the genome has N or the intron was not wanted.
     """
-    starts, ends = introns["chrom_start"].to_numpy(), introns["chrom_end"].to_numpy()
-    chroms = introns["chrom"].combine_chunks().dictionary_encode()
+    rows = introns.filter(wanted)
+    starts, ends = rows["chrom_start"].to_numpy(), rows["chrom_end"].to_numpy()
+    sites = np.column_stack([starts, starts + 1, ends - 2, ends - 1]).ravel()
+    chroms = rows["chrom"].combine_chunks().dictionary_encode()
+    numbers = chroms.indices.to_numpy().repeat(4)
     letters = np.full((len(introns), 4), N, np.uint8)
-    for number, chrom in enumerate(chroms.dictionary.to_pylist()):
-        rows = np.flatnonzero(wanted & (chroms.indices.to_numpy() == number))
-        sites = np.column_stack([starts[rows], starts[rows] + 1, ends[rows] - 2, ends[rows] - 1])
-        letters[rows] = genome.bases(chrom, sites.ravel()).reshape(-1, 4)
+    letters[wanted] = genome.bases_across(chroms.dictionary.to_pylist(), numbers, sites).reshape(
+        -1, 4
+    )
     on_plus, on_minus = (np.isin(letters.view(np.uint32)[:, 0], known) for known in _ENDS)
     strands = pa.array([None, "+", "-"]).take(on_plus + 2 * on_minus)
     return strands, np.where((letters == N).any(axis=1), np.nan, on_plus | on_minus)

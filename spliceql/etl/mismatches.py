@@ -44,12 +44,10 @@ class ReadSample:
         codes = _CODE_OF_NIBBLE[letters]
         if genome and (wrong < 0).any():
             contig, starts, ends = blocks[:block_count].T
-            positions, on = ranges(starts, ends - starts), np.repeat(contig, ends - starts)
-            reference, names = np.full(base_count, N, np.uint8), Contigs(genome.lengths)
-            for number in np.unique(contig):
-                if chrom := names.resolve(contigs[number]):
-                    here = np.flatnonzero(on == number)
-                    reference[here] = genome.bases(chrom, positions[here])
+            names = Contigs(genome.lengths)
+            chroms = [names.resolve(name) or "" for name in contigs]
+            lengths = ends - starts
+            reference = genome.bases_across(chroms, contig.repeat(lengths), ranges(starts, lengths))
             wrong = np.where((wrong < 0) & (reference != N), codes != reference, wrong)
         known = (wrong >= 0) & (codes != N) & (cycles < 2 * LAST_POSITION)
         compared = np.bincount(cycles[known])

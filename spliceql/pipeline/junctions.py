@@ -94,6 +94,11 @@ def sample_junctions(job: Job) -> Outputs:
         spliced = dict(job.sql(_SPLICED_READS, kept=kept).fetchall())
         fates.update(spliced, body=-sum(spliced.values()))
         junctions = job.table(_OF_CHAINS, kept=kept)
+        if not len(junctions):
+            job.note(
+                f"{path.name}: none of its {fates.total():,} records supports a junction, so it "
+                "gives no inclusion levels. Did the aligner look for spliced reads?"
+            )
         yield "sample_contigs", of_sample(sample, kept)
     else:
         junctions = _of_junction_file(job, path, fates)
@@ -183,6 +188,11 @@ def _with_strands(job: Job, path: Path, junctions: "pa.Table", has_lengths: bool
         by_motif, fits = motif_strands(genome_of(job), junctions, wanted & strands.is_null())
         strands = pc.coalesce(strands, by_motif)
         fits = np.where(junctions["is_annotated"], 1, fits)[best]
+        if 2 * np.isnan(fits).sum() > len(fits):
+            job.note(
+                f"{path.name}: {np.isnan(fits).sum():,} of its {len(fits):,} best-supported "
+                "junctions lie where the genome has N or has ended. Is it on another assembly?"
+            )
         fits, against, rule = fits[~np.isnan(fits)], "genome", "are GT-AG or annotated"
     else:
         fits = job.sql(_SHARE_A_SITE, best=junctions.take(best)).fetchnumpy()["fits"]

@@ -125,6 +125,17 @@ def test_a_transcriptome_bam_stops_with_the_tally(tmp_path, prefix, count):
         read(write_alignments(tmp_path / "a.bam", lines, contigs))
 
 
+def test_a_file_with_no_spliced_read_says_so_and_still_gives_rpkm(tmp_path):
+    bam = write_alignments(tmp_path / "a.bam", [record(110, "50M")])
+    genome = write_fasta(tmp_path / "a.fa", {"chr1": "A" * 100_000})
+    project = project_of(
+        tmp_path, [bam], genome=genome, annotation=write_gtf(tmp_path / "a.gtf", GENE)
+    )
+    notes = project.refresh("rpkm").notes
+    assert any("none of its 1 records supports a junction" in note for note in notes)
+    assert project.sql("select rpkm from rpkm").fetchall() == [(pytest.approx(1e9 / 300),)]
+
+
 def test_contig_aliases_meet_and_other_contigs_are_counted(tmp_path):
     files = []
     for name in ("1", "chr1", "NC_000001.11"):

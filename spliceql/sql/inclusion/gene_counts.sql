@@ -10,8 +10,8 @@ with stretches as (  -- this query sees one sample at a time
 -- A read that is not spliced is where its middle is.
 unspliced as (
     select gene_id, chrom, sum(copies) as reads
-    from (select *, chrom_start + span // 2 as middle from alignment_shapes where chain is null) as shapes
-    join stretches on stretches.contig = shapes.contig and bin = middle // 1024
+    from (select *, chrom_start + (span >> 1) as middle from alignment_shapes where chain is null) as shapes
+    join stretches on stretches.contig = shapes.contig and bin = middle >> 10
         and middle >= stretches.chrom_start and middle < stretches.chrom_end
     where strands_agree(library_strand((select library_type from libraries), is_reverse), stretches.strand)
     group by all

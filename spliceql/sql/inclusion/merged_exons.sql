@@ -2,26 +2,24 @@
 -- stored
 -- order: chrom, chrom_start, gene_id
 -- internal
-with marked as (
+with edges as (
     select
-        *,
-        coalesce(chrom_start > max(chrom_end) over (along rows between unbounded preceding and 1 preceding), true) as opens
-    from (select distinct gene_id, chrom, strand, chrom_start, chrom_end from transcript_exons)
-    window along as (partition by gene_id, chrom order by chrom_start, chrom_end, strand)
+        gene_id, chrom, min(strand) as strand,
+        list_sort(list(chrom_start)) as starts, list_sort(list(chrom_end)) as ends
+    from transcript_exons
+    group by gene_id, chrom
 ),
 
-numbered as (
-    select
-        *,
-        sum(opens::integer) over (partition by gene_id, chrom order by chrom_start, chrom_end, strand) as stretch
-    from marked
+-- With both in order, no exon is open where the i-th end comes before the next start.
+gaps as (
+    select *, [i for i in range(1, len(starts)) if ends[i] < starts[i + 1]] as closing
+    from edges
 )
 
 select
     gene_id,
     chrom,
-    min(chrom_start) as chrom_start,
-    max(chrom_end) as chrom_end,
-    min(strand) as strand
-from numbered
-group by gene_id, chrom, stretch
+    unnest([starts[i + 1] for i in list_prepend(0, closing)]) as chrom_start,
+    unnest([ends[i] for i in list_append(closing, len(ends))]) as chrom_end,
+    strand
+from gaps
