@@ -133,10 +133,10 @@ def _snps(source: str, row: int, cells: tuple[str | None, ...]) -> Iterator[Snp]
     currents, chroms, positions = (
         c if len(c) == size else [] for c in (currents, chroms, positions)
     )
-    for name, current, chrom, pos in zip_longest(names or [None], currents, chroms, positions):
-        rsid = _RSID.match(name or "")
-        place = None if rsid or not name else _PLACE.match(name)
-        snp_id = f"rs{rsid[1]}" if rsid else None if place else name
+    for name, current, chrom, pos in zip_longest(names or [""], currents, chroms, positions):
+        rsid = _RSID.match(name)
+        place = None if rsid else _PLACE.match(name)
+        snp_id = f"rs{rsid[1]}" if rsid else None if place else name or None
         position, origin = _position(pos) if chrom else None, source
         if position is None and place:
             chrom, position, origin = place["chrom"], _position(place["pos"]), "typed"
@@ -151,7 +151,7 @@ def _snps(source: str, row: int, cells: tuple[str | None, ...]) -> Iterator[Snp]
             origin if position else None,
             ref,
             alt,
-            _risk_allele(name or "", risks, size),
+            _risk_allele(name, risks, size),
         )
 
 

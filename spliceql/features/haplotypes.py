@@ -61,7 +61,8 @@ def exon_haplotypes(pairs: pa.Table, block: Block, min_frequency: float) -> Hapl
     """`pairs` has exon_id, pos, ref and alt, each exon's rows together; `block` has them all."""
     rows = block.rows_of(pairs)
     exon = pc.dictionary_encode(pairs["exon_id"].combine_chunks()).indices.to_numpy()
-    members, copies, called, dropped, seen = [], [], [], 0, 0
+    copies: list[int] = []
+    members, called, dropped, seen = [], [], 0, 0
     for first, end in pairwise([*np.flatnonzero(np.diff(exon, prepend=-1)).tolist(), len(exon)]):
         own = rows[first:end]
         found, total = observed(

@@ -47,7 +47,8 @@ def write_panel(
     ]
     rows = (site for batch in table.to_batches(10_000) for site in batch.to_pylist())
     random = np.random.default_rng(seed)
-    with pysam.BGZFile(str(path), "wb1", None) as file:
+    # htslib takes the compression level in the mode, which pysam's annotations leave out.
+    with pysam.BGZFile(str(path), "wb1", None) as file:  # type: ignore[arg-type]
         file.write("\n".join([*header, ""]).encode())
         for _, block in groupby(rows, lambda site: (site["chrom"], site["pos"] // BLOCK)):
             file.write(b"".join(_lines(list(block), 2 * people, rarest, seed, random)))

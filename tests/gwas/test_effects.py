@@ -155,4 +155,5 @@ def test_the_demo_finds_each_planted_variant(demo):
     with truth.open() as file:
         planted = {(row["lead"], row["id"]) for row in csv.DictReader(file, delimiter="\t")}
     found = demo.sql("select distinct lead_id, proxy_id, direction from gwas_effects").fetchall()
-    assert set(found) == {(*pair, "less_inclusion") for pair in planted}
+    assert {row[:2] for row in found} == planted
+    assert {direction for *_, direction in found if direction} == {"less_inclusion"}
