@@ -19,7 +19,7 @@ RIVAL_WEIGHTS = fade(REACH - maxent.ACCEPTOR_INTRON, 80)
 """By distance from the exon's own site."""
 
 # A hairpin is an unbroken stem, scored in tenths of a kcal/mol. Stems with wobble pairs or
-# mismatches told less about measured inclusion than perfect ones, so both cost more than in folding.
+# mismatches told less about inclusion than perfect ones, so both cost more than in real folding.
 HAIRPIN_FLANK = 20
 SHORTEST_SPAN, LONGEST_SPAN = 4, 36
 STRONG_PAIR, WEAK_PAIR, WOBBLE, MISMATCH = 28, 13, -10, -45
@@ -41,7 +41,7 @@ def site_bits(alleles: Alleles) -> tuple[Reals, Reals]:
 
 
 def rival_odds(alleles: Alleles) -> Reals:
-    """Sums of weight * exp(MaxEnt) over the other sites near each of the exon's own.
+    """Sums of weight * 2 ** MaxEnt over the other sites near each of the exon's own.
 
     The four rows are acceptors in the intron and in the exon, then donors in the same order.
     """
@@ -67,18 +67,18 @@ def _rivals(
             if (bases[at - 2] == A) & (bases[at - 1] == G) & (at != start):
                 score = acceptor_at(bits, bases, at)
                 if score > 0:
-                    odds[int(at > start), row] += weights[abs(at - start)] * np.exp(score)
+                    odds[int(at > start), row] += weights[abs(at - start)] * 2**score
         for at in range(
             max(end - len(weights), start) + 1, min(end + len(weights), len(bases) - 1)
         ):
             if (bases[at] == G) & (bases[at + 1] == T) & (at != end):
                 score = donor_at(bits, bases, at)
                 if score > 0:
-                    odds[2 + int(at < end), row] += weights[abs(at - end)] * np.exp(score)
+                    odds[2 + int(at < end), row] += weights[abs(at - end)] * 2**score
 
 
 def hairpins(alleles: Alleles) -> Reals:
-    """The weighted sum, over bases in and beside the exon, of the best hairpin that ends at each."""
+    """The weighted sum, over bases in and beside the exon, of the best hairpin ending at each."""
     sums, sequences = np.zeros(len(alleles)), alleles.sequences
     work = np.empty((4, sequences.lengths.max(initial=0)), np.int16)
     sites = alleles.exon_start, alleles.exon_end

@@ -1,6 +1,7 @@
 """Why one variant changes inclusion: causes whose contributions add up to the change."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -21,9 +22,9 @@ from spliceql.features.exon_words import (
     read_words,
 )  # fmt: skip
 from spliceql.features.scan import Scanner
-from spliceql.models.effects.model import SITE_LOSS, EffectModel, is_site_lost
+from spliceql.models.effects.model import SITE_LOSS, EffectModel, gain
 from spliceql.models.effects.outcome import Reals
-from spliceql.models.effects.strength import PARTS, SITES
+from spliceql.models.effects.strength import PARTS, SITES, is_site_lost
 
 SHARED_BASES = 4
 """A word speaks for a motif if they share this many bases."""
@@ -65,7 +66,9 @@ class _Pair:
 
     def __init__(self, model: EffectModel, reference: Alleles, alternate: Alleles) -> None:
         self.compared = model.strength.compare(reference, alternate, np.zeros(1, np.int64))
-        self.gain = float(model.gain(self.compared)[0])
+        effects = model.predict(reference, alternate, np.zeros(1, np.int64))
+        collapse = effects.p_disrupt(np.ones(1))
+        self.gain = float(gain(self.compared, model.sensitivity, collapse)[0])
         self._table, self._alleles = model.strength.words[:, 0], (reference, alternate)
         start, end = (int(edge[0]) for edge in differing(reference.sequences, alternate.sequences))
         self._growth = len(alternate.sequences[0]) - len(reference.sequences[0])
@@ -114,7 +117,7 @@ class _Pair:
         new = np.nan_to_num(scan(alternate.sequences[0], places), nan=-np.inf)
         old = np.nan_to_num(scan(reference.sequences[0], origins), nan=-np.inf)
         was = np.interp(abs(origins - _edge(reference, site)), *_RIVAL_CURVE)
-        best = (np.exp(new) * RIVAL_WEIGHTS[abs(distances)] - np.exp(old) * was).argmax()
+        best = (2**new * RIVAL_WEIGHTS[abs(distances)] - 2**old * was).argmax()
         detail = (
             f"{_spelt(alternate, site, places[best])} at {distances[best]:+d}, MaxEnt "
             f"{new[best]:.1f} against {self.compared.before[f'{site}_bits'][0]:.1f}"
@@ -168,8 +171,8 @@ class _Pair:
         kind = "other words" if causes else "words"
         return [*causes, Cause(kind, event, region, self._start, self._edit(), (), rest)]
 
-    def _values(self, allele: Alleles, windows: "list[str] | tuple[str, ...]") -> Reals:
-        """What the words of these windows add to the allele's strength, by the base they start at."""
+    def _values(self, allele: Alleles, windows: Sequence[str]) -> Reals:
+        """What the words of these windows add to the allele's strength, by their first base."""
         words, values = read_words(allele)[0], np.zeros(len(allele.sequences[0]))
         for name in windows:
             window, found = WINDOWS[name], words[PLACES[name]]
@@ -239,7 +242,7 @@ def _known() -> tuple[Scanner, list[str]]:
 
 
 def _motifs_over(bases: Codes, start: int, end: int) -> list[tuple[int, int, int]]:
-    """The number, start and end of each known motif that needs the bases start to end as they are."""
+    """The number, start and end of each known motif that overlaps the bases start to end."""
     scanner, _ = _known()
     hits = scanner.scan(bases, np.zeros(1, np.int64), np.array([len(bases)]))
     ends = hits.start + scanner.lengths[hits.word]

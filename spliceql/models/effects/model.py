@@ -3,25 +3,44 @@
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from spliceql.bases import Indices
 from spliceql.data import EFFECT_WEIGHTS
-from spliceql.features.alleles import ACCEPTOR_LOST, DONOR_LOST, Alleles
-from spliceql.models.effects.outcome import Effects, Reals, sigmoid
+from spliceql.features.alleles import Alleles
+from spliceql.models.effects.outcome import HIGHEST, Effects, Reals, firmness, sigmoid
 from spliceql.models.effects.risk import Risk, risk_inputs
-from spliceql.models.effects.strength import Columns, Comparison, Strength, total
+from spliceql.models.effects.strength import NEAR_PARTS, Columns, Comparison, Strength, is_site_lost
 
 SITE_LOSS = -8.0
 """The change when an AG or GT is destroyed, and the bound on every other: 0.99 falls to 0.03."""
 SITE_LOSS_RISK = np.log(4)
 """The least log odds of disruption then: MFASS saw it in four such variants of five."""
+COLLAPSE = 1.5
+"""What certain disruption adds to the gain, as a multiple of it."""
+NOISE = 1.5
+"""Taken off the log odds of disruption for a variant that does not weaken its exon."""
 
 
-def is_site_lost(alternate: Alleles) -> Any:
-    return alternate.flags & (ACCEPTOR_LOST | DONOR_LOST) > 0
+def gain(compared: Comparison, sensitivity: Reals, collapse: Reals) -> Reals:
+    """The change in logit per unit of shift.
+
+    It is low for a strong exon, which has reserves. But inclusion collapses once they are spent,
+    so it rises with `collapse`, the chance that even a fully included exon is disrupted.
+    """
+    unbounded = np.exp(np.interp(compared.strength, *sensitivity)) * (1 + COLLAPSE * collapse)
+    return unbounded / np.maximum(unbounded * abs(compared.shift / SITE_LOSS), 1)
+
+
+def change(compared: Comparison, sensitivity: Reals, collapse: Reals) -> Reals:
+    graded = gain(compared, sensitivity, collapse) * compared.shift
+    return np.where(compared.after["site_lost"], SITE_LOSS, graded)
+
+
+def level_inputs(parts: Columns) -> Reals:
+    """By input and allele."""
+    return np.array([*(parts[name] for name in NEAR_PARTS), np.ones(len(parts["length"]))])
 
 
 @dataclass(frozen=True)
@@ -31,7 +50,7 @@ class EffectModel:
     sensitivity: Reals
     """Two strengths, and the log of the change in logit per unit of shift at each."""
     level: Reals
-    """The logit of inclusion per unit of each part of strength, then the intercept."""
+    """The logit of inclusion per unit of each of `level_inputs`."""
 
     @staticmethod
     @cache
@@ -53,20 +72,14 @@ class EffectModel:
     def predict(self, reference: Alleles, alternate: Alleles, source: Indices) -> Effects:
         """The effect of each alternate allele i, against `reference[source[i]]`."""
         compared = self.strength.compare(reference, alternate, source)
-        lost = is_site_lost(alternate)
-        change = np.where(lost, SITE_LOSS, self.gain(compared) * compared.shift)
         risk, intercept, slope = self.risk.predict(risk_inputs(compared)).T
+        # MFASS shows some disruption in weak exons whatever the variant; no other assay does.
+        noise = NOISE * sigmoid(4 * compared.shift + 1.2)
+        risk, intercept, lost = risk - noise, intercept - noise, is_site_lost(alternate)
         is_inert = ~np.any(list(compared.shifts.values()), axis=0)
         risk[is_inert] = intercept[is_inert] = -np.inf
         risk[lost] = intercept[lost] = np.maximum(risk[lost], SITE_LOSS_RISK)
         slope[lost] = 0
-        return Effects(change, self.predicted_level(compared.parts), risk, intercept, slope)
-
-    def gain(self, compared: Comparison) -> Reals:
-        """The change in logit per unit of shift. A strong exon has reserves, and so a low gain."""
-        gain = np.exp(np.interp(compared.strength, *self.sensitivity))
-        return gain / np.maximum(gain * abs(compared.shift / SITE_LOSS), 1)
-
-    def predicted_level(self, parts: Columns) -> Reals:
-        terms = (weight * part for weight, part in zip(self.level, parts.values(), strict=False))
-        return sigmoid(total(terms) + self.level[-1])
+        collapse = sigmoid(intercept + slope * firmness(np.array(HIGHEST)))
+        level = sigmoid(np.einsum("i,in->n", self.level, level_inputs(compared.parts)))
+        return Effects(change(compared, self.sensitivity, collapse), level, risk, intercept, slope)

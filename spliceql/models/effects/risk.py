@@ -6,10 +6,18 @@ import numpy as np
 
 from spliceql.bases import Indices
 from spliceql.models.effects.outcome import Reals
-from spliceql.models.effects.strength import EXON_WORDS, RIVALS, SITES, Comparison, total
+from spliceql.models.effects.strength import (
+    EXON_WORDS,
+    NEAR_PARTS,
+    RIVALS,
+    SITES,
+    Comparison,
+    total,
+)
 
-_GENOMIC = (EXON_WORDS, ("acceptor_bases",), ("tract",), ("donor_bases",), ("down",))
-_FAINT_RIVAL = np.exp(4)
+_GENOMIC = (EXON_WORDS, ("acceptor_bases",), ("tract",), ("donor_bases",))
+_OWN_SITE = {name: f"{SITES[i // 2]}_bits" for i, name in enumerate(RIVALS)}
+_FAINT_RIVAL = 20
 
 
 def risk_inputs(compared: Comparison) -> Reals:
@@ -18,13 +26,14 @@ def risk_inputs(compared: Comparison) -> Reals:
         np.array([
             *(reading[f"{site}_bits"] for site in SITES),
             *(np.log1p(reading[name] / _FAINT_RIVAL) for name in RIVALS),
+            *(np.log1p(reading[name] / 2 ** reading[bits]) for name, bits in _OWN_SITE.items()),
             *(total(reading[f"genomic_{name}"] for name in names) for names in _GENOMIC),
         ])
         for reading in (compared.before, compared.after)
     )  # fmt: skip
     return np.array([
-        compared.shift, *compared.shifts.values(), *(after - before),
-        compared.strength, *compared.parts.values(), *before, np.log1p(compared.before["bases"]),
+        compared.shift, *compared.shifts.values(), *(after - before), compared.after["site_lost"],
+        compared.strength, *(compared.parts[name] for name in NEAR_PARTS), *before, np.log1p(compared.before["bases"]),
     ])  # fmt: skip
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spliceql.bases import Indices
-from spliceql.features.alleles import Alleles
+from spliceql.features.alleles import ACCEPTOR_LOST, DONOR_LOST, Alleles
 from spliceql.features.exon_context import hairpins, rival_odds, site_bits
 from spliceql.features.exon_words import WINDOWS, sum_words
 from spliceql.models.effects.outcome import Reals
@@ -25,6 +26,8 @@ PARTS = {
     "length": ("shortness",),
 }
 """The columns of a reading that each part adds up. Those of MEASURES have a coefficient."""
+NEAR_PARTS = tuple(part for part in PARTS if part not in ("up_words", "down_words"))
+"""These describe a reference, so that short flanks give nearly the same answer as long ones."""
 MEASURES = (
     "acceptor_bits", "acceptor_deficit", "donor_bits", "donor_deficit", "branch", "hairpins",
     "shortness",
@@ -47,6 +50,10 @@ def take(columns: Columns, rows: Indices) -> Columns:
     return {name: values[rows] for name, values in columns.items()}
 
 
+def is_site_lost(alleles: Alleles) -> NDArray[np.bool_]:
+    return alleles.flags & (ACCEPTOR_LOST | DONOR_LOST) > 0
+
+
 def context(alleles: Alleles) -> Columns:
     """The columns of a reading that need no fitted table."""
     lengths = (alleles.exon_end - alleles.exon_start).astype(float)
@@ -54,11 +61,12 @@ def context(alleles: Alleles) -> Columns:
     for site, bits in zip(SITES, site_bits(alleles), strict=True):
         found |= {f"{site}_bits": bits, f"{site}_deficit": softplus(WEAK_SITE - bits)}
     shortness = softplus((45 - lengths) / 14)
-    return found | {"hairpins": hairpins(alleles), "bases": lengths, "shortness": shortness}
+    found |= {"hairpins": hairpins(alleles), "bases": lengths, "shortness": shortness}
+    return found | {"site_lost": is_site_lost(alleles).astype(float)}
 
 
 def branch_score(odds: Reals, typical: float) -> Reals:
-    """Any one of the places can serve, so their odds add up; the table holds them less their mean."""
+    """Any of the places can serve, so their odds add up. The table holds them less their mean."""
     return np.log1p(odds + typical)
 
 
@@ -69,7 +77,7 @@ def competition(before: Columns, after: Columns) -> Columns:
     """
     found = {}
     for site, (one, other) in zip(SITES, (RIVALS[:2], RIVALS[2:]), strict=True):
-        own = np.exp(before[f"{site}_bits"])
+        own = 2 ** before[f"{site}_bits"]
         ratio = (own + after[one] + after[other]) / (own + before[one] + before[other])
         found[f"{site}_rivals"] = np.maximum(np.log(ratio), 0)
     return found
@@ -118,7 +126,7 @@ class Comparison:
 
     @property
     def strength(self) -> Reals:
-        return total(self.parts.values())
+        return total(self.parts[name] for name in NEAR_PARTS)
 
     @property
     def shift(self) -> Reals:

@@ -8,11 +8,11 @@ from spliceql.bases import Indices
 from spliceql.models.effects.outcome import Reals
 from spliceql.models.effects.risk import Risk
 
-TREES, DEPTH, RATE = 300, 4, 0.05
+TREES, DEPTH, RATE = 200, 4, 0.05
 BINS, INPUTS_TRIED, ROWS_USED = 24, 8, 0.7
 RIDGE = np.array([10, 10, 60])
 """Added to a leaf's curvature, for each output."""
-LINEAR_SHARE = 0.5
+LINEAR_SHARE = 0.6
 """The trees start from the linear model at this share of its strength. From all of it, or none,
 they end worse."""
 

@@ -11,13 +11,13 @@ from scipy.optimize import least_squares
 from scipy.special import expit, logit
 
 from spliceql.features.exon_words import ENTRIES
-from spliceql.models.effects.model import is_site_lost
 from spliceql.models.effects.outcome import Reals, firmness, level_logit
 from spliceql.models.effects.strength import (
     EXON_WORDS,
     MEASURES,
     Strength,
     competition,
+    is_site_lost,
     softplus,
     take,
     total,
@@ -107,10 +107,10 @@ class Joint:
 
     @cached_property
     def _links(self) -> pd.DataFrame:
-        """LINKS by row, with the score of no change and what was seen, as a level or a log ratio."""
+        """LINKS by row, with the score of no change and what was seen: a level or a log ratio."""
         rows, of = self.assays.rows, self.assays.of
         exon, measured = rows["assay"] + rows["exon_id"], rows["measured"]
-        # WT1 has only ratios of inclusion. The best variants of a background are near full inclusion.
+        # WT1 has only ratios of inclusion. A background's best variants are near full inclusion.
         level = np.minimum(2 ** -measured.groupby(exon).transform("quantile", 0.99), 0.9)
         level = level.where(of("wt1_exon5"), rows["ref_psi"])
         graded = (level * 2**measured).where(of("wt1_exon5"), level + measured).clip(0, 1)

@@ -78,7 +78,7 @@ def centring(usual: Reals) -> LinearOperator:
 
 
 def subwords(window: str, spreads: Sequence[float], sign: int = 1) -> Any:
-    """A basis in which a word is the sum of its letters, its pairs and so on, with these spreads."""
+    """A basis in which a word is the sum of its letters, pairs and so on, with these spreads."""
     length, blocks = WINDOWS[window].length, []
     words = np.arange(4**length)
     for size, spread in enumerate(spreads[:length], 1):

@@ -1,11 +1,10 @@
 """Puts the stages together, so that none is fitted on what an earlier one has seen."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from spliceql.models.effects.model import EffectModel
+from spliceql.models.effects.model import EffectModel, level_inputs
 from spliceql.models.effects.outcome import Effects, Reals, firmness
 from spliceql.models.effects.risk import risk_inputs
 from spliceql.models.effects.strength import Strength
@@ -57,10 +56,11 @@ class Trainer:
         random = np.random.default_rng(self._seed)
         risk = fit_risk(inputs[:, mfass], disrupts, firmness(level), random)
         sensitivity = self.joint.fit_sensitivity(rows, unseen, shift)
-        parts = strength.parts(strength.read(self.study.measured))
-        return EffectModel(
-            strength, risk, sensitivity, fit_level(parts.values(), self.study.levels)
-        )
+        level = fit_level(self.level_inputs(strength), self.study.levels)
+        return EffectModel(strength, risk, sensitivity, level)
+
+    def level_inputs(self, strength: Strength) -> Reals:
+        return level_inputs(strength.parts(strength.read(self.study.measured)))
 
     def predict(self, model: EffectModel) -> Effects:
         """For every row."""
@@ -68,12 +68,12 @@ class Trainer:
         return model.predict(alleles.reference, alleles.alternate, alleles.source)
 
 
-def fit_level(parts: Iterable[Reals], levels: Reals) -> Reals:
+def fit_level(inputs: Reals, levels: Reals) -> Reals:
     """`EffectModel.level`: a logistic regression of measured levels on the parts of strength."""
-    columns, loss = np.column_stack([*parts, np.ones(len(levels))]), regression.logistic(levels)
+    loss = regression.logistic(levels)
 
     def objective(weights: Reals) -> tuple[float, Reals]:
-        value, slope = loss(columns @ weights)
-        return value, slope @ columns
+        value, slope = loss(weights @ inputs)
+        return value, inputs @ slope
 
-    return regression.minimum(objective, columns.shape[1], 500)
+    return regression.minimum(objective, len(inputs), 500)
