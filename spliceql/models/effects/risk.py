@@ -33,7 +33,8 @@ def risk_inputs(compared: Comparison) -> Reals:
     )  # fmt: skip
     return np.array([
         compared.shift, *compared.shifts.values(), *(after - before), compared.after["site_lost"],
-        compared.strength, *(compared.parts[name] for name in NEAR_PARTS), *before, np.log1p(compared.before["bases"]),
+        compared.strength, *(compared.parts[name] for name in NEAR_PARTS),
+        *before, np.log1p(compared.before["bases"]),
     ])  # fmt: skip
 
 
