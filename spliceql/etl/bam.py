@@ -35,7 +35,7 @@ class Bam:
     """What the file itself is: BAM, SAM or CRAM."""
     contigs: list[tuple[str, int]]
     claims_order: bool
-    pieces: Iterator[list[bytes]]
+    pieces: Iterator[list[bytearray]]
     """The records, cut anywhere."""
 
 
@@ -58,7 +58,7 @@ def open_bam(path: Path, threads: int) -> Iterator[Bam]:
         yield _with_header(path, kind, pieces)
 
 
-def _converted(path: Path, kind: str) -> Generator[list[bytes]]:
+def _converted(path: Path, kind: str) -> Generator[list[bytearray]]:
     """htslib decodes in a process of its own, which takes a second core and keeps its globals."""
     options = [f"--input-fmt-option={option}" for option in _CRAM_OPTIONS if kind == "CRAM"]
     command = [sys.executable, "-P", "-c", _CONVERT, *options, str(path.absolute())]
@@ -83,7 +83,7 @@ def _converted(path: Path, kind: str) -> Generator[list[bytes]]:
         raise damaged(path, " ".join(re.sub(r"\[[\w:]+\]", "", said).split())[:300])
 
 
-def _with_header(path: Path, kind: str, pieces: Iterator[list[bytes]]) -> Bam:
+def _with_header(path: Path, kind: str, pieces: Iterator[list[bytearray]]) -> Bam:
     waiting = bytearray()
 
     def take(size: int) -> bytearray:
@@ -101,4 +101,4 @@ def _with_header(path: Path, kind: str, pieces: Iterator[list[bytes]]) -> Bam:
     take(4)
     first_line = take(number()).partition(b"\n")[0]
     contigs = [(take(number())[:-1].decode(errors="replace"), number()) for _ in range(number())]
-    return Bam(kind, contigs, b"\tSO:coordinate" in first_line, chain([[bytes(waiting)]], pieces))
+    return Bam(kind, contigs, b"\tSO:coordinate" in first_line, chain([[waiting]], pieces))

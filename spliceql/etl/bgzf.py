@@ -19,10 +19,10 @@ _HEADER = struct.Struct("<4s8x4sH")
 _MARKS = BGZF_END[:4], BGZF_END[12:16]
 
 
-def inflate(path: Path, file: BufferedReader, threads: int) -> Generator[list[bytes]]:
+def inflate(path: Path, file: BufferedReader, threads: int) -> Generator[list[bytearray]]:
     """The contents of each block, in order, some dozens at a time."""
     with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[list[bytes]]] = deque()
+        running: deque[Future[list[bytearray]]] = deque()
         for blocks in _blocks(path, file):
             running.append(pool.submit(_inflate, path, blocks))
             if len(running) > 2 * threads:
@@ -53,7 +53,7 @@ def _blocks(path: Path, file: BufferedReader) -> Iterator[list[memoryview]]:
         raise damaged(path, "its end marker is missing")
 
 
-def _inflate(path: Path, blocks: list[memoryview]) -> list[bytes]:
+def _inflate(path: Path, blocks: list[memoryview]) -> list[bytearray]:
     try:
         # Given no size, the binding would believe a damaged one and allocate gigabytes.
         return [deflate.gzip_decompress(block, 1 << 16) for block in blocks]

@@ -74,7 +74,9 @@ def write_bam(
         for number, (chrom, bases) in enumerate(genome.items()):
             here = np.flatnonzero((chroms == chrom) & (fragments > 0))
             if len(here):
-                contig = _Contig(number, bases, [transcripts[i] for i in here], library, random)
+                contig = _Contig(
+                    number, bases, [transcripts[i] for i in here.tolist()], library, random
+                )
                 for records in contig.records(fragments[here], fragments[: here[0]].sum()):
                     _write_blocks(file, contig.encode(records, qualities))
         file.write(_block(b""))
@@ -112,7 +114,7 @@ class _Contig:
         source = np.repeat(np.arange(len(fragments)), fragments)
         count, room = len(source), np.diff(self.bounds)[source]
         drawn = self.random.normal(library.fragment_length, library.fragment_length / 8, count)
-        size = np.clip(drawn.astype(np.int64), length, room) if library.paired else length
+        size: Indices = np.clip(drawn.astype(np.int64), length, room if library.paired else length)
         left = self.bounds[source] + self.random.integers(room - size + 1)
         minus = self.minus[source]
         flipped = {  # whether the first read lies on the genome's reverse strand
@@ -190,7 +192,8 @@ class _Contig:
         nibbles[read, column] = np.array([1, 2, 4, 8])[
             (np.log2(nibbles[read, column]).astype(int) + self.random.integers(1, 4, errors)) % 4
         ]
-        return nibbles[:, ::2] << 4 | nibbles[:, 1::2], np.bincount(read, minlength=count)
+        packed = (nibbles[:, ::2] << 4 | nibbles[:, 1::2]).astype(np.uint8, copy=False)
+        return packed, np.bincount(read, minlength=count)
 
 
 def _qualities(length: int, random: np.random.Generator) -> NDArray[np.uint8]:
