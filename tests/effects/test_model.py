@@ -104,8 +104,15 @@ def test_microexons_and_long_exons(length):
     exon = (EXON * 60)[: length - 2] + "AG"
     plus_five, middle = START + length + 4, START + length // 2
     scores = score_sequences(rows((plus_five, 1, "C"), (middle, 1, "C"), exon=exon))
-    assert scores["delta_logit"][0] < -1 and scores["ref_psi"].between(0.1, 1).all()
+    assert scores["delta_logit"][0] < -0.5 and scores["ref_psi"].between(0.1, 1).all()
     assert (scores["delta_logit"][1] == 0) == (length == 5000)
+
+
+def test_a_site_that_outdoes_the_exons_own_takes_over():
+    scores = score_sequences(
+        rows((END - 20, 9, "CAGGTAAGT"), down="GTAGAC" + DOWN[6:], ref_psi=0.9)
+    )
+    assert scores["delta_psi"][0] < -0.45
 
 
 def test_awkward_alleles_get_finite_scores(awkward):

@@ -22,7 +22,7 @@ from spliceql.features.exon_words import (
     read_words,
 )  # fmt: skip
 from spliceql.features.scan import Scanner
-from spliceql.models.effects.model import SITE_LOSS, EffectModel, gain
+from spliceql.models.effects.model import SITE_LOSS, EffectModel, contributions
 from spliceql.models.effects.outcome import Reals
 from spliceql.models.effects.strength import PARTS, SITES, is_site_lost
 
@@ -53,9 +53,9 @@ def explain(model: EffectModel, reference: Alleles, alternate: Alleles) -> list[
         return [replace(pair.site(site, SITE_LOSS / len(lost)), event="lost") for site in lost]
     causes = [
         cause
-        for part, shift in pair.compared.shifts.items()
-        if shift[0]
-        for cause in pair.causes(part, pair.gain * float(shift[0]))
+        for part, amount in pair.amounts.items()
+        if amount[0]
+        for cause in pair.causes(part, float(amount[0]))
         if abs(cause.contribution) > 1e-12
     ]
     return sorted(causes, key=lambda cause: -abs(cause.contribution))
@@ -68,7 +68,7 @@ class _Pair:
         self.compared = model.strength.compare(reference, alternate, np.zeros(1, np.int64))
         effects = model.predict(reference, alternate, np.zeros(1, np.int64))
         collapse = effects.p_disrupt(np.ones(1))
-        self.gain = float(gain(self.compared, model.sensitivity, collapse)[0])
+        self.amounts = contributions(self.compared, model.sensitivity, collapse)
         self._table, self._alleles = model.strength.words[:, 0], (reference, alternate)
         start, end = (int(edge[0]) for edge in differing(reference.sequences, alternate.sequences))
         self._growth = len(alternate.sequences[0]) - len(reference.sequences[0])
@@ -164,7 +164,7 @@ class _Pair:
             for (start, end), share in shares.items():
                 word, factors = decode(allele.sequences[0][start:end]), motifs[start, end]
                 offset = int(self._in_reference(np.array(start))) if side else start
-                value = float(sign * self.gain * share)
+                value = float(sign * share * amount / self.compared.shifts[part][0])
                 causes.append(Cause("motif", event, region, offset, word, factors, value))
         rest = amount - sum(cause.contribution for cause in causes)
         event = "more enhancing" if rest > 0 else "more silencing"

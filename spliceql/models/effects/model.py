@@ -11,7 +11,15 @@ from spliceql.data import EFFECT_WEIGHTS
 from spliceql.features.alleles import Alleles
 from spliceql.models.effects.outcome import HIGHEST, Effects, Reals, firmness, sigmoid
 from spliceql.models.effects.risk import Risk, risk_inputs
-from spliceql.models.effects.strength import NEAR_PARTS, Columns, Comparison, Strength, is_site_lost
+from spliceql.models.effects.strength import (
+    NEAR_PARTS,
+    SITES,
+    Columns,
+    Comparison,
+    Strength,
+    is_site_lost,
+    total,
+)
 
 SITE_LOSS = -8.0
 """The change when an AG or GT is destroyed, and the bound on every other: 0.99 falls to 0.03."""
@@ -19,22 +27,33 @@ SITE_LOSS_RISK = np.log(4)
 """The least log odds of disruption then: MFASS saw it in four such variants of five."""
 COLLAPSE = 1.5
 """What certain disruption adds to the gain, as a multiple of it."""
+FAINT_RIVALRY = 0.5
+"""A rival that takes less than this off the strength, a third of the transcripts, is no threat."""
 NOISE = 1.5
 """Taken off the log odds of disruption for a variant that does not weaken its exon."""
 
 
-def gain(compared: Comparison, sensitivity: Reals, collapse: Reals) -> Reals:
-    """The change in logit per unit of shift.
+def takeover(compared: Comparison) -> Columns:
+    """The further loss to a new site that can really compete. No reserve of strength stops it."""
+    names = (f"{site}_rivals" for site in SITES)
+    return {name: np.minimum(compared.shifts[name] + FAINT_RIVALRY, 0) for name in names}
 
-    It is low for a strong exon, which has reserves. But inclusion collapses once they are spent,
-    so it rises with `collapse`, the chance that even a fully included exon is disrupted.
+
+def contributions(compared: Comparison, sensitivity: Reals, collapse: Reals) -> Columns:
+    """Each shift in strength as a change in logit.
+
+    The gain is low for a strong exon, which has reserves. But inclusion collapses once they are
+    spent, so it rises with `collapse`, the chance that even a fully included exon is disrupted.
     """
-    unbounded = np.exp(np.interp(compared.strength, *sensitivity)) * (1 + COLLAPSE * collapse)
-    return unbounded / np.maximum(unbounded * abs(compared.shift / SITE_LOSS), 1)
+    gain = np.exp(np.interp(compared.strength, *sensitivity)) * (1 + COLLAPSE * collapse)
+    further = takeover(compared)
+    found = {name: gain * shift + further.get(name, 0) for name, shift in compared.shifts.items()}
+    excess = np.maximum(abs(total(found.values()) / SITE_LOSS), 1)
+    return {name: values / excess for name, values in found.items()}
 
 
 def change(compared: Comparison, sensitivity: Reals, collapse: Reals) -> Reals:
-    graded = gain(compared, sensitivity, collapse) * compared.shift
+    graded = total(contributions(compared, sensitivity, collapse).values())
     return np.where(compared.after["site_lost"], SITE_LOSS, graded)
 
 
@@ -73,7 +92,7 @@ class EffectModel:
         """The effect of each alternate allele i, against `reference[source[i]]`."""
         compared = self.strength.compare(reference, alternate, source)
         risk, intercept, slope = self.risk.predict(risk_inputs(compared)).T
-        # MFASS shows some disruption in weak exons whatever the variant; no other assay does.
+        # Unlike other assays, MFASS shows some disruption in weak exons whatever the variant.
         noise = NOISE * sigmoid(4 * compared.shift + 1.2)
         risk, intercept, lost = risk - noise, intercept - noise, is_site_lost(alternate)
         is_inert = ~np.any(list(compared.shifts.values()), axis=0)

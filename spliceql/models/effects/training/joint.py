@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.optimize import least_squares
 from scipy.special import expit, logit
+from scipy.stats import zscore
 
 from spliceql.features.exon_words import ENTRIES
 from spliceql.models.effects.outcome import Reals, firmness, level_logit
@@ -72,6 +73,8 @@ class Joint:
             return weight @ values, weight * slopes
 
         # Offsets by exon, and for MFASS a regression on its reference, absorb errors in ref_psi.
+        firm = firmness(self.assays.rows["ref_psi"].fillna(1).to_numpy()[rows])
+        levels = np.column_stack([0.3 * zscore(levels), firm, np.full(len(firm), 3)])
         exon = pd.factorize(links["exon"])[0]
         offsets = sparse.csr_array((links["offset"], (np.arange(len(exon)), exon)))
         others = sparse.hstack([slope[:, None] * shifts, is_mfass[:, None] * levels, offsets])
@@ -169,9 +172,4 @@ class Joint:
         shifts = [*(after[name] - before[name] for name in MEASURES), rivalry]
         sums = (regression.word_matrix(alleles.reference) @ self._tables)[alleles.source]
         levels = np.column_stack([*(before[name] for name in MEASURES), sums])
-        levels = (levels - levels.mean(axis=0)) / levels.std(axis=0) * 0.3
-        firm = firmness(self.assays.rows["ref_psi"].fillna(1).to_numpy())
-        return (
-            np.column_stack([*shifts, self._word_shifts @ self._tables]),
-            np.column_stack([levels, firm, np.full(len(firm), 3)]),
-        )
+        return np.column_stack([*shifts, self._word_shifts @ self._tables]), levels
