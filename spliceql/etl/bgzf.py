@@ -12,7 +12,7 @@ import numpy as np
 
 from spliceql.etl.text import BGZF_END, damaged
 
-PIECE = 1 << 20
+PIECE = 1 << 19
 """Compressed bytes read at once: few enough that a piece is still in cache when it is walked."""
 BLOCKS_AT_ONCE = 128
 _HEADER = struct.Struct("<4s8x4sH")

@@ -1,5 +1,7 @@
 """The sample sheet, and GTEx's table of sample attributes."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,9 +21,12 @@ def read_sheet(path: Path, note: Note) -> pa.Table:
     samples, tissues, paths = (
         table.text(column, filled=True).to_pylist() for column in ("sample", "tissue", "path")
     )
+    for column, names in (("sample", samples), ("tissue", tissues)):
+        hidden = np.array([bool(re.search(r"[\x00-\x1f]", name)) for name in names])
+        table.refuse(hidden, column, "must hold no control character")
     table.refuse(_repeated(samples), "sample", "an earlier line has that name")
-    respelt = _repeated(tissue.casefold() for tissue in tissues) & ~_repeated(tissues)
-    table.refuse(respelt, "tissue", "an earlier line spells it with other capitals")
+    respelt = _repeated(map(_spelling, tissues)) & ~_repeated(tissues)
+    table.refuse(respelt, "tissue", "an earlier line spells that tissue otherwise")
     is_url = np.array(["://" in listed for listed in paths])
     table.refuse(is_url, "path", "must be a file on this machine")
     again = _repeated(paths) & np.array([".gct" not in listed for listed in paths])
@@ -46,6 +51,11 @@ def read_attributes(path: Path) -> dict[str, str]:
     differs = _repeated(samples) & ~_repeated(zip(samples, tissues, strict=True))
     table.refuse(differs, "SAMPID", "an earlier line gives it another tissue")
     return {sample: tissue for sample, tissue in zip(samples, tissues, strict=True) if tissue}
+
+
+def _spelling(tissue: str) -> str:
+    """What slips of typing leave alone. Signs stay, because CD4+ is not CD4-."""
+    return re.sub(r"[\s_]|\.$", "", unicodedata.normalize("NFKC", tissue).casefold())
 
 
 def _repeated(values: Iterable[object]) -> NDArray[np.bool_]:
