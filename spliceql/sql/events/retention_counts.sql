@@ -27,7 +27,7 @@ sites as (
 blocks as (
     select contig, chrom_start as block_start, chrom_start + span as block_end, null as strand, is_reverse, copies
     from alignment_shapes
-    where chain = 0
+    where chain is null
     union all
     select
         shape.contig,
