@@ -7,18 +7,8 @@ import time
 from pathlib import Path
 
 import spliceql
-from benchmarks.harness import DATA, SPLICEQL, Bench
+from benchmarks.harness import DATA, SPLICEQL, STUDY, Bench
 
-STUDY = {
-    "genome": "genome.fa.gz",
-    "annotation": "genes.gtf.gz",
-    "samples": "samples.tsv",
-    "psi": "psi.tsv.gz",
-    "expression": "expression.tsv.gz",
-    "variants": "hapmap_ceu.vcf.gz",
-    "gwas": "gwas_catalog.tsv.gz",
-    "panel": "hapmap_ceu.vcf.gz",
-}
 SETS = "select exon_id from eil where tissue = 'brain' and eil < 0.2", "from constitutive_exons"
 
 

@@ -12,6 +12,16 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT.parent / "shared" / "data"
+STUDY = {
+    "genome": "genome.fa.gz",
+    "annotation": "genes.gtf.gz",
+    "samples": "samples.tsv",
+    "psi": "psi.tsv.gz",
+    "expression": "expression.tsv.gz",
+    "variants": "hapmap_ceu.vcf.gz",
+    "gwas": "gwas_catalog.tsv.gz",
+    "panel": "hapmap_ceu.vcf.gz",
+}
 SPLICEQL = (sys.executable, "-m", "spliceql")
 
 

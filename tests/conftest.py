@@ -1,14 +1,11 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
 import spliceql
-
-ROOT = Path(__file__).parent.parent
-DATA = ROOT.parent / "shared" / "data"
+from benchmarks.harness import DATA, ROOT, STUDY
 
 
 @pytest.fixture(scope="session")
@@ -52,19 +49,9 @@ def once(tmp_path_factory, worker_id):
 @pytest.fixture(scope="session")
 def study(data, cli, once):
     """The real study, refreshed from the command line. Shared, so tests only read it."""
-    files = {
-        "genome": "genome.fa.gz",
-        "annotation": "genes.gtf.gz",
-        "samples": "samples.tsv",
-        "psi": "psi.tsv.gz",
-        "expression": "expression.tsv.gz",
-        "variants": "hapmap_ceu.vcf.gz",
-        "gwas": "gwas_catalog.tsv.gz",
-        "panel": "hapmap_ceu.vcf.gz",
-    }
 
     def build(folder):
-        cli("init", folder, *(f"--{key}={data / 'study' / name}" for key, name in files.items()))
+        cli("init", folder, *(f"--{key}={data / 'study' / name}" for key, name in STUDY.items()))
         cli("-C", folder, "refresh")
 
     return spliceql.open(once("study", build))

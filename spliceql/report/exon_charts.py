@@ -122,7 +122,8 @@ def explanation(effects: DataFrame, causes: DataFrame, bases: DataFrame) -> Figu
     row, shown = effects.iloc[0], causes.head(SHOWN_CAUSES).reset_index()
     heights = [1.5, 0.5 + 0.3 * max(len(shown), 1)]
     drawn = Figure((9, sum(heights) + 0.4), layout="constrained")
-    upper, lower = (part.subplots() for part in drawn.subfigures(2, height_ratios=heights))
+    parts: Any = drawn.subfigures(2, height_ratios=heights)
+    upper, lower = (part.subplots() for part in parts)
     place = {pos: number for number, pos in enumerate(bases.pos)}
     for number, base in enumerate(bases.itertuples()):
         if base.is_exon:

@@ -23,7 +23,9 @@ def _glyph(letter: str) -> Path:
     """The letter's outline, stretched over the unit square."""
     outline = TextPath((0, 0), letter, prop=FontProperties("DejaVu Sans", weight="bold"))
     box = outline.get_extents()
-    return outline.transformed(Affine2D().translate(*-box.min).scale(1 / box.width, 1 / box.height))
+    return outline.transformed(
+        Affine2D().translate(-box.x0, -box.y0).scale(1 / box.width, 1 / box.height)
+    )
 
 
 def _letters(shares: Any) -> Iterator[tuple[Path, str]]:

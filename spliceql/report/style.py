@@ -22,7 +22,7 @@ SEQUENTIAL = mpl.colormaps["viridis"].with_extremes(bad="#bbbbbb")
 WIDTH = 9
 
 _STYLE: Any = {
-    "axes.prop_cycle": mpl.cycler(color=COLOURS),
+    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 10,

@@ -50,6 +50,7 @@ class TableWriter:
                 compression="zstd",
                 compression_level=1,
                 use_dictionary=text,
+                column_encoding=dict.fromkeys(_ascending(table), "DELTA_BINARY_PACKED"),
                 store_schema=False,
             )
         # A lookup reads whole row groups, so rows that hold long lists get smaller ones.
@@ -57,3 +58,10 @@ class TableWriter:
         values = max([len(table), 1, *(len(pc.list_flatten(column)) for column in lists)])
         rows = max(2 * ROW_GROUP * len(table) // values, 1)
         self._writer.write_table(table.combine_chunks(), row_group_size=rows)
+
+
+def _ascending(table: pa.Table) -> list[str]:
+    """The integer columns that nearly always rise: their differences take far less room."""
+    integers = [field.name for field in table.schema if field.type in (pa.int32(), pa.int64())]
+    steps = {name: pc.greater_equal(table[name][1:], table[name][:-1]) for name in integers}
+    return [name for name in integers if (pc.mean(steps[name]).as_py() or 0) > 0.99]

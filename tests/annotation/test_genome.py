@@ -55,7 +55,7 @@ def test_windows_of_an_untidy_genome_equal_plain_slices(tmp_path, monkeypatch, b
         (b">a\nAC\n>a\nAC\n", "two sequences named 'a'"),
         (b">a\nAC\n>b", "truncated"),
         pytest.param(b">a\n" + b"ACGT\n" * 300_000 + b"AC", "truncated", id="plain and cut"),
-        (gzip.compress(b">a\n" + b"ACGT\n" * 99)[:-9], "truncated"),
+        (gzip.compress(b">a\n" + b"ACGT\n" * 99, mtime=0)[:-9], "truncated"),
     ],
 )
 def test_a_broken_genome_is_named(tmp_path, content, message):

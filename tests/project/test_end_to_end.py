@@ -22,7 +22,7 @@ def truth(demo, name):
 def test_the_demo_recovers_its_planted_levels(demo):
     planted = truth(demo, "inclusion").melt(["chrom", "start", "end", "strand"], var_name="tissue")
     found = demo.sql("""
-        select chrom, chrom_start + 1 as start, chrom_end as "end", tissue, eil, eil_lower, eil_upper
+        select chrom, chrom_start + 1 as start, chrom_end as "end", eil.*
         from eil join exons using (exon_id)""").df()
     both = planted.merge(found).dropna()
     assert len(both) > 0.99 * len(planted)
