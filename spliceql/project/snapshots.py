@@ -97,6 +97,7 @@ class Snapshots(ProjectBase):
 
     def _rebuild(self, name: str | None, state: State, watcher: "Refreshed | None") -> None:
         from spliceql.pipeline import SQL_FOLDER
+        from spliceql.store.definitions import parse_definition
         from spliceql.store.diff import differences
 
         # Beside the store, because a temporary folder is seldom as large as a study.
@@ -106,7 +107,8 @@ class Snapshots(ProjectBase):
             (root / "sql").mkdir()
             shipped = {path.stem for path in SQL_FOLDER.glob("*/*.sql")}
             for own in state.entries.keys() - shipped:
-                (root / "sql" / f"{own}.sql").write_text(state.entries[own].text, encoding="utf-8")
+                definition = parse_definition(self._store, own, state.entries[own].text, own)
+                (root / "sql" / f"{own}.sql").write_text(definition.anchored(self.path), "utf-8")
             again = type(self)(root)
             again.refresh(*state.entries, watcher=watcher)
             found = list(differences(self._reader(name), again._reader()))

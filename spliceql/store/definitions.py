@@ -4,13 +4,16 @@ A relation file opens with a comment (what one row is), then directives such as 
 then one SELECT, or one CREATE TABLE that declares what a Python step fills.
 """
 
+import glob
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from spliceql.errors import SpliceqlError, suggestion
 from spliceql.store.layout import Store, digest
+from spliceql.store.quoting import literal
 
 DIRECTIVES = (
     "key",  # columns that identify a row
@@ -27,7 +30,7 @@ DIRECTIVES = (
 )
 _BARE = ("stored", "on request", "internal", "features")
 _DIRECTIVE = re.compile(r"([a-z]+(?: [a-z]+)?)(?::\s*(.*))?")
-_PARSER_VERSION = 2
+_PARSER_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Definition:
     types: dict[str, str]
     """The declared columns, where a step fills the relation."""
     reads: list[str]
+    files: list[tuple[int, int, str]]
+    """Where the text names a file to read, as with `read_csv`, and the path that it gives."""
     calls: list[str]
     settings: list[str]
     digest: str
@@ -53,7 +58,16 @@ class Definition:
 
     @property
     def stored(self) -> bool:
-        return "stored" in self.directives or "partition" in self.directives
+        """Rows from a file are stored too, or a snapshot would change with that file."""
+        return "stored" in self.directives or "partition" in self.directives or bool(self.files)
+
+    def anchored(self, folder: Path) -> str:
+        """The text, with the paths of its files starting from this folder."""
+        text = self.text
+        for start, end, path in reversed(self.files):
+            whole = Path(glob.escape(str(folder)), Path(path).expanduser())
+            text = text[:start] + literal(whole) + text[end:]
+        return text
 
 
 @dataclass(frozen=True)
@@ -67,7 +81,8 @@ class Macro:
 
 
 def read_definition(store: Store, path: Path) -> Definition:
-    return parse_definition(store, path.stem, path.read_text("utf-8-sig", "replace"), str(path))
+    text = path.read_text("utf-8-sig", "replace")
+    return parse_definition(store, path.stem.lower(), text, str(path))
 
 
 def parse_definition(store: Store, name: str, text: str, origin: str) -> Definition:
@@ -133,8 +148,16 @@ def _parse(text: str, origin: str) -> dict[str, Any]:
         column.name: column.args["kind"].sql("duckdb")
         for column in (tree.this.expressions if isinstance(tree, exp.Create) else [])
     }
-    tables = {table.name.lower() for table in tree.find_all(exp.Table) if table.name}
+    tables = [] if types else list(tree.find_all(exp.Table))
+    files = [name for table in tables for name in _file_names(table, text)]
     own = {cte.alias.lower() for cte in tree.find_all(exp.CTE)}
+    reads = {
+        table.name.lower()
+        for table in tables
+        if table.name
+        and table.this not in files
+        and (table.name.lower() not in own or _is_in_namesake(table))
+    }
     column = r"^\s*\"?(\w+).*?--\s*(.+)$" if types else r"(\w+)\"?\s*[,;]?[ \t]+--\s*(.+)$"
     body, scanned = _scan(text)
     return {
@@ -143,8 +166,33 @@ def _parse(text: str, origin: str) -> dict[str, Any]:
         "body": body,
         "comments": {name: said.strip() for name, said in re.findall(column, text, re.MULTILINE)},
         "types": types,
-        "reads": [] if types else sorted(tables - own),
+        "reads": sorted(reads),
+        "files": sorted((name.meta["start"], name.meta["end"] + 1, name.name) for name in files),
     }
+
+
+def _file_names(table: Any, text: str) -> Iterator[Any]:
+    """The quoted paths in `from 'a.csv'`, `from read_csv('a.csv')` or `read_csv(['a.csv'])`."""
+    from sqlglot import exp
+
+    source = table.this
+    if isinstance(source, exp.Identifier) and text[source.meta["start"]] == "'":
+        yield source
+    elif isinstance(source, exp.Func) and source.sql("duckdb").lower().startswith("read_"):
+        for first in list(source.iter_expressions())[:1]:
+            paths = first.expressions if isinstance(first, exp.Array) else [first]
+            yield from (path for path in paths if path.is_string)
+
+
+def _is_in_namesake(table: Any) -> bool:
+    """In `with exons as (from exons)`, the second is still the relation."""
+    from sqlglot import exp
+
+    cte = table
+    while cte := cte.find_ancestor(exp.CTE):
+        if cte.alias.lower() == table.name.lower():
+            return not cte.parent.recursive
+    return False
 
 
 def _directives(text: str, origin: str) -> dict[str, Any]:
@@ -154,8 +202,11 @@ def _directives(text: str, origin: str) -> dict[str, Any]:
         match = _DIRECTIVE.fullmatch(line)
         if match and match[1] in DIRECTIVES and (match[2] or match[1] in _BARE):
             directives.setdefault(match[1], []).append(match[2] or "")
-        elif match and match[2] and (hint := suggestion(match[1], DIRECTIVES)):
-            raise SpliceqlError(f"{origin}: '{match[1]}' is not a directive.{hint}")
+        elif match and match[2] and (hint := suggestion(match[1], {*DIRECTIVES} - {*_BARE})):
+            raise SpliceqlError(
+                f"{origin}: '{match[1]}' is not a directive.{hint} If it is a remark, start it "
+                "with a capital."
+            )
         else:
             sentences.append(line)
     return {"comment": " ".join(sentences).strip(), "directives": directives}

@@ -1,5 +1,6 @@
 """Works out, for one node whose reads are settled, what it is and which tasks would build it."""
 
+import glob
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -156,11 +157,21 @@ class Planner:
             return Work(node, basis | _contents(job.state.entries))
         entry = self._entry(definition, node.reads)
         basis["recipe"] = entry.recipe
+        root, origin = self.store.root, str(self.graph.paths[node.name])
+        files = {
+            path: self._file("sql", root, path, origin)
+            for _, _, pattern in definition.files
+            for path in sorted(glob.glob(pattern, root_dir=root, recursive=True)) or [pattern]
+        }
+        if files:
+            basis |= {f"file {path}": file.checksum for path, file in files.items()}
+            anchored = parse_definition(self.store, node.name, definition.anchored(root), origin)
+            entry = self._entry(anchored, node.reads)
         by = next(iter(definition.listed("partition")), None)
         split = [other for other in job.state.entries.values() if by and other.by == by]
         rows = [{"key": key} for key in sorted({key for other in split for key in other.parts})]
         job = replace(job, by=by if rows else None)
-        return self._tasks(node, basis, job, [], rows, query=entry.sql)
+        return self._tasks(node, basis, job, [*files.values()], rows, query=entry.sql)
 
     def _plan_step(self, node: Node, step: Step) -> Work | Absence:
         settings = {

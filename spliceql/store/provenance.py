@@ -53,7 +53,7 @@ PROVENANCE = {
     "provenance_inputs": Record(
         "One row per input file.",
         {
-            "input": ("text", "the key of [inputs] that names the file, or the sheet listing it"),
+            "input": ("text", "the key of [inputs] that names the file or its sheet, or sql"),
             "path": ("text", "the path as written there"),
             "bytes": ("bigint", "the file's size"),
             "checksum": ("text", "its XXH3-128 checksum, as `xxhsum -H2` prints it"),

@@ -99,3 +99,20 @@ def test_an_export_opens_elsewhere_without_the_project(small, tmp_path, cli):
     assert contents(spliceql.open(moved)) == before
     with pytest.raises(SpliceqlError, match="can only be read"):
         spliceql.open(moved).refresh()
+
+
+@pytest.mark.parametrize("source", ["'my.csv'", "read_csv('m*.csv')", "read_csv(['my.csv'])"])
+def test_a_file_that_a_users_sql_reads_is_an_input(tmp_path, source):
+    project = spliceql.init(tmp_path / "it's [a]")
+    (project.path / "sql").mkdir()
+    (project.path / "sql" / "mine.sql").write_text(f"select n, 'my.csv' as name from {source}")
+    with pytest.raises(SpliceqlError, match=r"csv does not exist.*mine\.sql"):
+        project.refresh("mine")
+    (project.path / "my.csv").write_text("n\n1\n")
+    project.refresh("mine")
+    frozen = project.snapshot("first")
+    frozen.verify(rebuild=True)
+    (project.path / "my.csv").write_text("n\n2\n")
+    project.refresh("mine")
+    assert project.sql("from mine").fetchall() == [(2, "my.csv")]
+    assert frozen.sql("from mine").fetchall() == [(1, "my.csv")]

@@ -194,3 +194,16 @@ def test_a_bad_file_of_the_user_is_named(toy, files, message):
     with pytest.raises(SpliceqlError, match=message):
         toy.refresh()
     assert toy.rows("from best") == [(15.0,)]
+
+
+def test_a_users_file_may_have_capitals_remarks_and_a_cte_named_as_a_relation(toy):
+    (toy.root / "sql").mkdir()
+    (toy.root / "sql" / "Large.sql").write_text(
+        "-- source: the tills\n-- stored\n"
+        "with totals as (from totals where total > 5) select shop from totals"
+    )
+    (toy.root / "sql" / "steps.sql").write_text(
+        "with recursive up as (select 1 as n union all select n + 1 from up where n < 2) from up"
+    )
+    toy.refresh()
+    assert toy.rows("from large, steps order by n") == [("b", 1), ("b", 2)]
