@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from spliceql.bases import COMPLEMENT, IUPAC, Codes, Indices, N, Sequences, encode, offsets_of
 from spliceql.errors import SpliceqlError
-from spliceql.etl.text import damaged, open_bytes
+from spliceql.etl.text import LONGEST_LINE, damaged, open_bytes
 
 MOST_BASES = 1 << 30
 """In a file of sequences, which is read whole."""
@@ -75,9 +75,11 @@ def _pieces(path: Path, *, is_genome: bool = False) -> Iterator[str | bytes]:
     name, size, ends_line = None, 0, True
     with open_bytes(path) as file:
         while block := file.read(_BLOCK):
-            if block.rfind(b">") > block.rfind(b"\n"):
-                block += file.readline(_BLOCK)
             block = block.replace(b"\r", b"\n")
+            while block.rfind(b">") > max(block.rfind(b"\n"), len(block) - LONGEST_LINE) and (
+                rest := file.readline(_BLOCK)  # of a header
+            ):
+                block += rest.replace(b"\r", b"\n")
             size, ends_line = size + len(block), block.endswith(b"\n")
             at = 3 if name is None and block.startswith(b"\xef\xbb\xbf") else 0
             while at < len(block):

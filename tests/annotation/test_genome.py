@@ -106,3 +106,13 @@ def test_lengths_must_agree_where_a_file_has_data():
     hg19.check(Path("a.bam"), {"1": 249_250_621, "GL000191.1": 5})
     with pytest.raises(SpliceqlError, match="MT has 16,569 bases in the file, but 16,571"):
         hg19.check(Path("a.bam"), {"1": 249_250_621, "MT": 16_569})
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n", "\n"])
+def test_a_header_may_straddle_blocks_with_any_line_end(tmp_path, monkeypatch, end):
+    monkeypatch.setattr(fasta, "_BLOCK", 7)
+    records = {f"name{n}": "ACGT" * n for n in range(1, 9)}
+    text = "".join(f">{name} a remark{end}{bases}{end}" for name, bases in records.items())
+    (tmp_path / "a.fa").write_bytes(text.encode())
+    names, sequences = fasta.read_fasta(tmp_path / "a.fa")
+    assert dict(zip(names, sequences.strings(), strict=True)) == records
