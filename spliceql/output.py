@@ -48,6 +48,8 @@ def check(path: Path | None, form: str | None, *inputs: str | Path | None) -> No
     spare_inputs(path, *inputs)
     if path and not form:
         format_of(path)
+    if path and path.is_dir():
+        raise SpliceqlError(f"Cannot write {path}: it is a folder. Name a file in it.")
     if path and not path.parent.is_dir():
         raise SpliceqlError(f"Cannot write {path}: there is no folder {path.parent}. Create it.")
 
@@ -61,6 +63,9 @@ def say(message: str) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write instead of `path`. Only a finished file takes the place of the old one."""
     check(path, "any")
+    if path.exists() and not path.is_file():  # a pipe or a device, which must stay one
+        yield path
+        return
     target = path.resolve()
     aside = target.with_name(f".{uuid.uuid4().hex[:8]}.{path.name}")
     try:
@@ -136,9 +141,14 @@ def _text(path: Path | None) -> Iterator[TextIO]:
 
 def _lines(relation: "DuckDBPyRelation", expression: str) -> Iterator[list[str]]:
     """DuckDB formats each row, which is many times faster than Python formatting each cell."""
-    for batch in relation.project(expression).to_arrow_reader(1 << 14):
-        if len(batch):
-            yield batch[0].to_pylist()
+    import duckdb
+
+    try:
+        for batch in relation.project(expression).to_arrow_reader(1 << 14):
+            if len(batch):
+                yield batch[0].to_pylist()
+    except OSError as error:  # how Arrow passes on a query's failure once the stream has begun
+        raise duckdb.Error(str(error)) from error
 
 
 def _write_delimited(relation: "DuckDBPyRelation", form: str, file: TextIO) -> None:
@@ -171,6 +181,7 @@ def _defused(text: str) -> str:
 
 def _write_json(relation: "DuckDBPyRelation", _: str, file: TextIO) -> None:
     pairs = []
+    relation = relation.project("*")  # numbers repeated names, of which a parser would keep one
     for number, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
         value = f"#{number}"
         if str(kind) in ("FLOAT", "DOUBLE"):  # JSON has no NaN or infinity

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import json
+import os
 
 import duckdb
 import pandas as pd
@@ -71,3 +72,23 @@ def test_a_table_says_when_it_is_cut(capsys):
     assert lines[2].split() == ["0", "0.3333"]
     assert len(lines) == 203
     assert "first 200 rows" in lines[-1]
+
+
+def test_json_keeps_both_columns_of_one_name(tmp_path):
+    output.write(duckdb.sql("select 1 as a, 2 as a"), tmp_path / "a.json")
+    assert json.loads((tmp_path / "a.json").read_text()) == [{"a": 1, "a_1": 2}]
+
+
+def test_a_pipe_is_written_to_and_a_folder_is_refused(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+        output.write(pa.table({"a": [1]}), tmp_path / "pipe", "tsv")
+        assert pipe.read() == "a\n1\n"
+    with pytest.raises(SpliceqlError, match="it is a folder"):
+        output.write(pa.table({"a": [1]}), tmp_path, "tsv")
+
+
+def test_a_query_that_fails_late_gives_its_own_error(tmp_path):
+    rows = duckdb.sql("select if(range < 900000, '1', 'x')::int from range(1000000)")
+    with pytest.raises(SpliceqlError, match="Could not convert"):
+        output.write(rows, tmp_path / "a.tsv")
