@@ -35,6 +35,11 @@ def create(store: Store, state: State, name: str) -> None:
         raise SpliceqlError(
             f"There is already a snapshot {name}, and snapshots never change. Choose another name."
         )
+    if behind := state.left_behind():
+        raise SpliceqlError(
+            f"The last refresh was of some relations only, and left {behind[0]} as older inputs "
+            "or settings made it, so a snapshot could not reproduce. Run `spliceql refresh` first."
+        )
     frozen = replace(state, frozen=datetime.now(UTC).isoformat(timespec="seconds"))
     store.write(store.snapshots / f"{name}.json", frozen.dumps())
 

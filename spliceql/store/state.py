@@ -98,6 +98,26 @@ class State:
         parts = (part for entry in self.entries.values() for part in entry.parts.values())
         return {name for part in parts for name in part.objects}
 
+    def left_behind(self) -> list[str]:
+        """Relations made from other inputs, settings or rows than this state records.
+
+        Only a refresh of some relations leaves any.
+        """
+        checksums = {(file["input"], file["path"]): file["checksum"] for file in self.files}
+        now = {f"relation {name}": entry.digest for name, entry in self.entries.items()}
+        now |= {f"setting {name}": json.dumps(value) for name, value in self.settings.items()}
+        for key, paths in self.inputs.items():
+            now[f"input {key}"] = digest([checksums.get((key, path)) for path in paths])
+        return [
+            name
+            for name, entry in self.entries.items()
+            if any(
+                now.get(label, digest([])) != value
+                for label, value in entry.basis.items()
+                if label.startswith(("relation ", "setting ", "input "))
+            )
+        ]
+
     def require(self, *names: str) -> None:
         """Stop, with what would bring it, if one of these relations is not there."""
         for name in names:

@@ -116,3 +116,13 @@ def test_a_file_that_a_users_sql_reads_is_an_input(tmp_path, source):
     project.refresh("mine")
     assert project.sql("from mine").fetchall() == [(2, "my.csv")]
     assert frozen.sql("from mine").fetchall() == [(1, "my.csv")]
+
+
+def test_a_half_refreshed_state_is_not_frozen(small):
+    with (small.path / "spliceql.toml").open("a") as file:
+        file.write("[inclusion]\nmin_reads = 60\n")
+    small.refresh("samples")
+    with pytest.raises(SpliceqlError, match="some relations only"):
+        small.snapshot("half")
+    small.refresh()
+    small.snapshot("whole")
