@@ -56,6 +56,11 @@ class ProjectBase:
                 f"{self.path} is not a project: it has no {SETTINGS_FILE}. Name one with -C DIR, "
                 "start one with `spliceql init`, or try `spliceql demo`."
             )
+        if "?" in str(self.path) and not self._exported:
+            raise SpliceqlError(
+                f"{self.path} has ? in its path, where DuckDB cannot write a database. "
+                "Rename that folder."
+            )
         self.snapshot_name = snapshot
         self._readers: dict[str | None, tuple[Any, Reader]] = {}
 
@@ -123,9 +128,14 @@ class ProjectBase:
         return Planner(store, graph, settings.inputs, settings.values, allowed)
 
     def _input_files(self) -> list[Path]:
-        """The files named under [inputs] at the last refresh."""
-        inputs = State.read(self._store.state_file).inputs.values()
-        return [self.path / Path(path).expanduser() for paths in inputs for path in paths]
+        """The files named at the last refresh: under [inputs], in the sample sheet or in SQL."""
+        state = State.read(self._store.state_file)
+        named = [(key, path) for key, paths in state.inputs.items() for path in paths]
+        files = {pair: self.path / Path(pair[1]).expanduser() for pair in named}
+        folders = {key: file.parent for (key, _), file in files.items()}
+        for key, path in ((file["input"], file["path"]) for file in state.files):
+            files.setdefault((key, path), folders.get(key, self.path) / Path(path).expanduser())
+        return [*files.values()]
 
     def _require_live(self) -> None:
         if self.snapshot_name or self._exported:

@@ -141,3 +141,17 @@ def test_an_output_never_replaces_an_input(small, cli):
         in cli("-C", small.path, "sql", "from samples", "-o", sheet, fails=True).stderr
     )
     assert sheet.read_text() == before
+
+
+def test_an_output_never_replaces_a_samples_file(tmp_path, cli):
+    junction = "chr1\t100\t200\t.\t5\t+\n"
+    (tmp_path / "a.txt").write_text(junction)
+    (tmp_path / "sheet.csv").write_text("sample,tissue,path\na,liver,a.txt\n")
+    spliceql.init(tmp_path / "p", samples=tmp_path / "sheet.csv").refresh("junction_counts")
+    cli("-C", tmp_path / "p", "sql", "select 1", "-o", tmp_path / "a.txt", fails=True)
+    assert (tmp_path / "a.txt").read_text() == junction
+
+
+def test_a_folder_that_duckdb_cannot_write_in_is_refused_at_once(tmp_path):
+    with pytest.raises(SpliceqlError, match="Rename that folder"):
+        spliceql.init(tmp_path / "why?")
