@@ -161,7 +161,7 @@ class Planner:
         files = {
             path: self._file("sql", root, path, origin)
             for _, _, pattern in definition.files
-            for path in sorted(glob.glob(pattern, root_dir=root, recursive=True)) or [pattern]
+            for path in _matching(root, pattern)
         }
         if files:
             basis |= {f"file {path}": file.checksum for path, file in files.items()}
@@ -271,6 +271,11 @@ class Planner:
             where = named_in or f"inputs.{key} in spliceql.toml"
             self.files[key, path] = inspect(self.store, folder / Path(path).expanduser(), where)
         return self.files[key, path]
+
+
+def _matching(folder: Path, pattern: str) -> list[str]:
+    """The pattern itself if nothing matches. Unlike `Path.glob`, this takes an absolute one."""
+    return sorted(glob.glob(pattern, root_dir=folder, recursive=True)) or [pattern]  # noqa: PTH207
 
 
 def _contents(entries: Mapping[str, Entry]) -> dict[str, str]:

@@ -107,9 +107,10 @@ def check_rows(job: Job, definition: Definition, source: str) -> None:
         ).fetchall()
         repeated = f"select {columns} from {source} group by all having count(*) > 1 limit 1"
         if repeats and (rows := job.sql(repeated).fetchall()):
+            files = " or ".join(str(path) for paths in job.inputs.values() for path in paths)
             raise SpliceqlError(
                 f"{definition.name} has several rows for {dict(zip(key, rows[0], strict=True))}, "
-                "but that is its key. Remove the repeat from its input, or correct its SQL."
+                f"but may have only one. Remove the repeat from {files or 'its input or its SQL'}."
             )
     for condition in definition.directives.get("check", []):
         test = with_settings(condition, job.state.settings)

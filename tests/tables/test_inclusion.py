@@ -186,3 +186,11 @@ def test_unversioned_ids_meet_the_annotations_and_dates_are_reported(tmp_path):
         ("ENSG01", "NENSG01.11_3"),
         ("ENSG02", None),
     }
+
+
+def test_two_tables_of_one_exon_and_tissue_are_named(tmp_path):
+    paths = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    for path in paths:
+        path.write_text(HEADER + "chr1,101,150,+,0.5,0.5\n")
+    with pytest.raises(SpliceqlError, match=r"chr1:101-150.*a\.csv or .*b\.csv"):
+        spliceql.init(tmp_path, psi=paths).refresh("table_levels")

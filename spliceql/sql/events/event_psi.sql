@@ -1,5 +1,5 @@
 -- One row per event and sample with a read for it: the share of transcripts that take the inclusion
--- form, from junction reads or from rMATS's counts.
+-- form, from junction reads or from rMATS's counts. Plain and vast-tools tables give no rows: see eil.
 -- key: event_id, sample, source
 -- any: event_counts, table_events
 -- optional: samples
