@@ -35,6 +35,8 @@ def fit_default(job: Job) -> Outputs:
         results = default.results(study, None, unfitted, settings)
         yield "default_results", pa.Table.from_pylist(list(results), RESULTS)
         return
+    if (folds := len(np.unique(study.folds))) < settings.folds:
+        job.note(f"The measured exons lie in only {folds} loci, so there are only {folds} folds.")
 
     features = load_features(job, exon_ids, study.tissues, signals=True, signed=False)
     ids, log_odds = pa.array(exon_ids), np.empty(study.eil.shape)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -49,6 +51,15 @@ def test_it_is_calibrated_and_learns_nothing_from_shuffled_labels():
     shuffled = random.permutation(high)
     area = roc_auc(shuffled[TEST], predicted(*study_of(values, shuffled))[1][0])
     assert area == pytest.approx(0.5, abs=0.08)
+
+
+@pytest.mark.parametrize("others", [0, 3])
+def test_it_learns_where_one_locus_holds_nearly_every_exon(others):
+    values = np.random.default_rng(0).normal(size=(3, EXONS))
+    study, features = study_of(values, values[0] > -1)
+    study = replace(study, loci=(np.arange(EXONS) < others).astype(int))
+    p_high = sigmoid(predicted(study, features)[1][0])
+    assert np.abs(p_high - study.eil[0, TEST]).mean() < 0.05
 
 
 def test_it_learns_from_exons_between_the_cut_offs():

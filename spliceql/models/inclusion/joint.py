@@ -53,10 +53,10 @@ def fit(study: Study, features: Features, exons: Indices, settings: Models) -> C
     eil = study.eil[:, exons]
     ramps, design = _recode(features, exons, np.interp(eil, [settings.low, settings.high], [0, 1]))
     parts, scores = _parts(design), np.zeros((PARTS, *eil.shape))
+    folds = _inner_folds(study.loci[exons])
     for inner in range(INNER_FOLDS):
-        test = study.loci[exons] % INNER_FOLDS == inner
-        if not test.all():
-            scores[:, :, test] = _parts(design.take(~test)) @ design.rows[:, test]
+        test = folds == inner
+        scores[:, :, test] = _parts(design.take(~test)) @ design.rows[:, test]
 
     cells = np.flatnonzero(np.isfinite(eil))
     cells = cells[at_most(len(cells), MOST_CELLS, random)]
@@ -69,6 +69,17 @@ def fit(study: Study, features: Features, exons: Indices, settings: Models) -> C
     rises = np.tensordot(weights[:PARTS], parts, 1)
     varying_rises = np.tile(weights[PARTS:], (len(eil), 1))
     return Curves(ramps, np.hstack([rises[:, 1:], varying_rises]), rises[:, 0] + intercept)
+
+
+def _inner_folds(loci: Indices) -> Indices:
+    """By locus. If one fold would hold most exons, and leave few to learn from, equal runs of them.
+
+    With no annotation, a compact genome has one locus for each chromosome.
+    """
+    folds = loci % INNER_FOLDS
+    if 2 * np.bincount(folds).max() <= len(loci):
+        return folds
+    return np.argsort(np.argsort(loci, kind="stable")) * INNER_FOLDS // len(loci)
 
 
 def _recode(features: Features, exons: Indices, targets: Reals) -> tuple[list[Ramps], Design]:

@@ -10,6 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from spliceql.models.inclusion.k2 import k2_parents
+from spliceql.models.inclusion.study import logit
 
 if TYPE_CHECKING:
     from pgmpy.models import DiscreteBayesianNetwork
@@ -73,7 +74,7 @@ class Network:
 
     def log_odds(self, features: Columns, exons: int) -> NDArray[np.float64]:
         """Of high against low, for each of so many exons."""
-        total = np.full(exons, np.log(self.share_high / (1 - self.share_high)))
+        total = np.full(exons, logit(self.share_high))
         bins = {}
         for node in self.nodes:
             bins[node.name] = bins_of(features[node.name], node.cuts, node.usual_bin)
