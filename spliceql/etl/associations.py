@@ -25,13 +25,17 @@ _COLUMNS = {
     "current": ("SNP_ID_CURRENT",),
     "chrom": ("CHR_ID", "chrom", "chr", "chromosome"),
     "pos": ("CHR_POS", "pos", "position", "bp", "base_pair_location"),
+    "ref": ("ref",),
+    "alt": ("alt",),
     "risk": ("STRONGEST SNP-RISK ALLELE", "risk_allele", "effect_allele"),
     "trait": ("DISEASE/TRAIT", "trait", "trait_name", "phenotype", "disease"),
     "mapped_trait": ("MAPPED_TRAIT", "efo_traits"),
     "pubmed_id": ("PUBMEDID",),
     "p": ("P-VALUE", "p", "pval"),
     "mlog": ("PVALUE_MLOG",),
-    "size": ("OR or BETA", "odds_ratio", "beta"),
+    "size": ("OR or BETA",),
+    "odds": ("odds_ratio", "OR"),
+    "beta": ("beta",),
     "interval": ("95% CI (TEXT)",),
 }  # fmt: skip
 _HEADLESS = [f"cell {number}" for number in range(MOST_COLUMNS)]
@@ -108,7 +112,8 @@ def _cells(table: Table) -> dict[str, pa.Array]:
         cells["pos"] = table.integers(named, 1).cast(pa.string())
     # The Catalog's website exports a SNP only with its risk allele, and its place as 7:100.
     in_risk = pc.extract_regex(cells["risk"], r"^(?P<snp>rs\d+)").flatten()[0]
-    cells["snp"] = pc.coalesce(cells["snp"], in_risk, cells["location"])
+    spelt = pc.binary_join_element_wise(*(cells[k] for k in ("chrom", "pos", "ref", "alt")), ":")
+    cells["snp"] = pc.coalesce(cells["snp"], in_risk, cells["location"], spelt)
     place = pc.extract_regex(cells["location"], r"^(?P<chrom>\w+):(?P<pos>\d+)$").flatten()
     for name, part in zip(("chrom", "pos"), place, strict=True):
         cells[name] = pc.coalesce(cells[name], part)
@@ -184,12 +189,18 @@ def _findings(cells: dict[str, pa.Array]) -> dict[str, pa.Array]:
     wording = pc.utf8_lower(cells["interval"])
     lowers = pc.match_substring_regex(wording, "decrease|lower|shorter")
     raises = pc.match_substring_regex(wording, "increase|higher|taller")
+    # The Catalog gives the direction in words. Summary statistics sign it, and their effect allele
+    # may well be the protective one.
+    odds, beta = _numbers(cells["odds"]), _numbers(cells["beta"])
+    signed = pc.coalesce(pc.subtract(odds, 1), beta)
+    lowers = pc.coalesce(lowers, pc.less(signed, 0))
+    raises = pc.coalesce(raises, pc.greater(signed, 0))
     return {
         "trait": pc.replace_substring_regex(cells["trait"], '^"(.*,.*)"$', r"\1"),
         "mapped_trait": pc.replace_substring_regex(cells["mapped_trait"], '^"(.*,.*)"$', r"\1"),
         "pubmed_id": cells["pubmed_id"],
         "mlog10_p": pa.array(stated, from_pandas=True),
-        "effect_size": _numbers(cells["size"]),
+        "effect_size": pc.coalesce(_numbers(cells["size"]), odds, beta),
         "trait_change": pc.if_else(lowers, "decrease", pc.if_else(raises, "increase", None)),
     }
 

@@ -78,6 +78,22 @@ def test_p_values_and_effects(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("column", "sizes"), [("beta", (-0.2, 0.3, 0)), ("OR", (0.8, 1.3, 1))])
+def test_an_effect_allele_may_lower_the_trait(tmp_path, column, sizes):
+    rows = (f"rs1\tA\t{size}" for size in sizes)
+    path = write(tmp_path / "hits.tsv", f"rsid\teffect_allele\t{column}", *rows)
+    changes = "decrease", "increase", None
+    assert read(path, "effect_size", "trait_change") == list(zip(sizes, changes, strict=True))
+
+
+def test_alleles_in_columns_of_their_own_are_kept(tmp_path):
+    path = write(tmp_path / "hits.tsv", "#CHROM\tPOS\tREF\tALT", "1\t100\tA\tAT", "1\t200\t\t")
+    assert read(path, "chrom", "pos", "ref", "alt") == [
+        ("chr1", 100, "A", "AT"),
+        ("chr1", 200, None, None),
+    ]
+
+
 def test_the_zip_reads_as_its_table(tmp_path):
     path = catalog(tmp_path, ('a "b', "1", "100", "rs1-A", "rs1"), ("c", "1", "200", "", "rs2"))
     with zipfile.ZipFile(tmp_path / "full.zip", "w", zipfile.ZIP_DEFLATED) as archive:

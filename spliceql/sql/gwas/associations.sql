@@ -17,5 +17,5 @@ create table associations (
     risk_allele text,  -- the study's risk or effect allele, on either strand
     mlog10_p double,  -- -log10 of the association's p-value
     effect_size double,  -- the odds ratio or beta
-    trait_change text  -- increase or decrease: what the risk allele does to a measured trait
+    trait_change text  -- increase or decrease: what the risk allele does to a measured trait, or to the odds
 );
