@@ -13,8 +13,8 @@ with distinct_leads as (
 
 links as (
     select
-        concat_ws(':', chrom, lead_pos, lead_ref, lead_alt) as lead_variant_id,
-        concat_ws(':', chrom, pos, ref, alt) as variant_id,
+        variant_id(chrom, lead_pos, lead_ref, lead_alt) as lead_variant_id,
+        variant_id(chrom, pos, ref, alt) as variant_id,
         *
     from (
         select *, least(alt_frequency, 1 - alt_frequency) as maf from panel_links

@@ -23,7 +23,7 @@ with fitting as (
 ),
 
 chosen as (
-    select *, concat_ws(':', chrom, pos, ref, alt) as lead_variant_id
+    select *, variant_id(chrom, pos, ref, alt) as lead_variant_id
     from fitting
     qualify row_number() over (
         partition by association_id
