@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from spliceql.bases import Sequences
-from spliceql.features.alleles import Edits
+from spliceql.features.alleles import Edits, apply_edits
 from spliceql.pipeline.feature_source import FeatureSource
 from tests.features import naive
 from tests.features.world import TISSUES, records
@@ -16,13 +16,17 @@ def source(project):
     return FeatureSource(project._job())
 
 
-def features_of(source, alleles):
+def edits_of(alleles):
     """Each allele is an exon's id and its edits: (position, bases replaced, new bases)."""
     ids = sorted({name for name, _ in alleles}, reverse=True)
     rows = [(number, *edit) for number, (_, edits) in enumerate(alleles) for edit in edits]
     numbers = (np.array([row[i] for row in rows], np.int64) for i in range(3))
     edits = Edits(*numbers, Sequences.from_strings(row[3] for row in rows))
-    return source.alleles(ids, np.array([ids.index(name) for name, _ in alleles]), edits)[1]
+    return ids, np.array([ids.index(name) for name, _ in alleles]), edits
+
+
+def features_of(source, alleles):
+    return source.alleles(*edits_of(alleles))[1]
 
 
 def random_edit(rng, exon):
@@ -110,7 +114,10 @@ def test_deletions_of_any_size(world, source):
     found = features_of(source, alleles)
     assert np.isfinite(found.signed).all()
     lengths = found.measures[:, source.names.measures.index("exon_length")]
-    assert (lengths >= 0).all()
+    ids, exon, edits = edits_of(alleles)
+    regions = source.regions(ids)
+    edited = apply_edits(source.weighed(regions).alleles, exon, regions.localise(exon, edits))
+    np.testing.assert_array_equal(lengths, edited.exon_end - edited.exon_start)
     assert (lengths == 0).any()
     in_exon = found.unsigned.reshape(len(alleles), 5, -1)[:, naive.REGIONS.index("exon")]
     assert not in_exon[lengths == 0].any()
