@@ -68,6 +68,11 @@ def sets_of(
     if needs_negatives:
         name = sets["positive"].negatives if sets else "constitutive"
         negatives = job.table("from pattern_sets where set_name = ?", [name])
+        if not len(negatives):
+            raise SpliceqlError(
+                f"The project's set {name} is empty, so there are no default negatives. Give a "
+                "negative query or FASTA file, or add an annotation and refresh."
+            )
     if negatives is not None:
         positives = named.get("positive", negatives.slice(0, 0))
         negatives = _apart_from(job, negatives, positives, note)
@@ -93,7 +98,7 @@ def _apart_from(job: Job, negatives: pa.Table, positives: pa.Table, note: Note) 
     kept = job.table("from n anti join p using (member_id)", n=negatives, p=positives)
     if not len(kept):
         raise SpliceqlError(
-            f"No negatives are left: there are {len(negatives):,}, and none but positives. "
+            f"No negatives are left: all {len(negatives):,} are also positives. "
             "Give a negative query that names others."
         )
     if len(kept) < len(negatives):

@@ -82,7 +82,10 @@ class PatternSearch(ProjectBase):
                     "With no positive set this shows the `patterns` relation, which takes no "
                     "options. Give --positive, or change [patterns] in spliceql.toml and refresh."
                 )
-            return self.sql("from patterns").to_arrow_table().to_pylist()
+            rows: Rows = self.sql("from patterns").to_arrow_table().to_pylist()
+            if not rows:
+                note("The project has no patterns; `from provenance_notes` says why.")
+            return rows
         from spliceql.pipeline import pattern_queries as queries
 
         job = self._job()

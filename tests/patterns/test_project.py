@@ -100,6 +100,17 @@ def test_what_a_query_names_in_vain_is_tallied(project):
     assert notes[1] == "negatives: left out 120 that are also positives"
 
 
+def test_with_no_annotation_it_says_what_is_lacking(tmp_path):
+    (tmp_path / "genome.fa").write_text(f">chr1\n{'C' * 98}AG{'A' * 50}GT{'C' * 98}\n")
+    (tmp_path / "psi.tsv").write_text("chrom\tstart\tend\tstrand\tliver\nchr1\t101\t150\t+\t1\n")
+    bare = spliceql.init(tmp_path, genome=tmp_path / "genome.fa", psi=tmp_path / "psi.tsv")
+    bare.refresh("patterns")
+    notes = []
+    assert bare.patterns(note=notes.append).empty and "no patterns" in notes[0]
+    with pytest.raises(SpliceqlError, match="no default negatives"):
+        bare.patterns("select exon_id from exon_spans")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
