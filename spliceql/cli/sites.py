@@ -19,12 +19,14 @@ def maxent(
         typer.Argument(
             metavar="FILE",
             help="9-mers (donors) and 23-mers (acceptors): a list, FASTA, or a table with a "
-            "column named sequence.",
+            "column named sequence; - for a pipe.",
         ),
     ],
     form: FormatOption = None,
     file: Output = None,
 ) -> None:
     """Score splice sites by MaxEnt. Needs no project."""
+    if str(sequences) == "-":
+        sequences = Path("/dev/stdin")
     output.check(file, form, sequences)
     output.write(stream_sites(sequences), file, form)

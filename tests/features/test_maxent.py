@@ -53,7 +53,7 @@ def test_lists_fasta_and_tables(tmp_path, text):
 
 
 def test_the_command_on_a_pipe(cli):
-    done = cli("maxent", "/dev/stdin", input="CAGGTAAGT\nNAGGTAAGT\n")
+    done = cli("maxent", "-", input="CAGGTAAGT\nNAGGTAAGT\n")
     header, scored, unscored = done.stdout.splitlines()
     assert (header, scored[:15], unscored) == ("sequence\tscore", "CAGGTAAGT\t10.85", "NAGGTAAGT\t")
     assert "1 sequences have a letter other than ACGT" in done.stderr
