@@ -109,8 +109,8 @@ def explain(
     for variant_id, reason in found.unscored.items():
         print(f"{variant_id} is not scored: {reason}.")
     by_exon = found.effects.groupby(["variant_id", "exon_id"], sort=False)
-    for number, (key, effects) in enumerate(by_exon):
-        causes = found.causes[(found.causes[["variant_id", "exon_id"]] == key).all(axis=1)]
+    for number, ((variant_id, exon_id), effects) in enumerate(by_exon):
+        causes = found.causes_of(variant_id, exon_id)
         print("\n" * bool(number) + _headline(effects.iloc[0].dropna()), end="\n\n")
         if len(causes):
             _print_columns(causes.drop(columns=["variant_id", "exon_id"]))

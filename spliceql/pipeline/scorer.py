@@ -108,11 +108,6 @@ class Scorer:
     def locate(self, variants: "pa.Table") -> "Located":
         return self.locator.locate(variants)
 
-    def score(self, variants: "pa.Table") -> tuple["pa.Table", "pa.Table"]:
-        """The variants with their `status`, and their effects on each exon in reach."""
-        located = self.locate(variants)
-        return located.variants, self.effects(located.pairs)
-
     def effects(self, pairs: "pa.Table") -> "pa.Table":
         """`Located.pairs` with the columns of exon_effects."""
         import numpy as np

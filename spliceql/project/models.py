@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spliceql.errors import SpliceqlError, suggestion
+from spliceql.errors import SpliceqlError
+from spliceql.etl.tissues import tissue_named
 from spliceql.project.base import ProjectBase
 
 if TYPE_CHECKING:
@@ -31,7 +32,13 @@ class Modelling(ProjectBase):
     def why(self, exon_id: str, tissue: str | None = None) -> "pd.DataFrame":
         """The features behind the default model's predictions for an exon, in one tissue or all."""
         self._job().require("prediction_features")
-        self._require_tissue(tissue)
+        tissue = self._tissue(tissue) if tissue else None
+        if not self.sql("from inclusion_predictions limit 1").fetchall():
+            [(status,)] = self.sql("select min(status) from default_results").fetchall()
+            raise SpliceqlError(
+                f"There is no default model: {status or 'no exon is measured'}. Add inclusion "
+                "data, or lower models.min_class_exons."
+            )
         rows = self.sql(
             """
             select exon_id, tissue, eil, p_high, rank, feature, value, log_odds
@@ -56,7 +63,7 @@ class Modelling(ProjectBase):
 
         job = self._job()
         job.require("model_metrics")
-        self._require_tissue(tissue)
+        tissue = self._tissue(tissue)
         query = "select model, status from model_metrics where tissue = ? and model like 'bayes%'"
         statuses = dict(self.sql(query, [tissue]).fetchall())
         if model not in statuses:
@@ -87,10 +94,6 @@ class Modelling(ProjectBase):
         network.name = model
         return str(BIFWriter(network))
 
-    def _require_tissue(self, tissue: str | None) -> None:
-        known = [name for (name,) in self.sql("select tissue from default_results").fetchall()]
-        if tissue is not None and tissue not in known:
-            raise SpliceqlError(
-                f"There is no tissue {tissue}.{suggestion(tissue, known)} "
-                f"The tissues are {', '.join(known)}."
-            )
+    def _tissue(self, name: str) -> str:
+        known = self.sql("select tissue from default_results").fetchall()
+        return tissue_named(name, [tissue for (tissue,) in known])

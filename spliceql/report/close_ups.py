@@ -7,7 +7,8 @@ import numpy as np
 from pandas import DataFrame
 
 from spliceql.bases import decode, encode, reverse_complement
-from spliceql.errors import Absent, SpliceqlError, suggestion
+from spliceql.errors import Absent, SpliceqlError
+from spliceql.etl.tissues import tissue_named
 from spliceql.report.exon_charts import CONTEXT
 
 
@@ -54,11 +55,7 @@ def focus(study: Study, tissue: str | None, exon: str | None, variant: str | Non
             return []
 
     tissues = found(_TISSUE)
-    if tissue and tissue not in tissues:
-        raise SpliceqlError(
-            f"No tissue {tissue} has inclusion levels.{suggestion(tissue, tissues)} "
-            "`select distinct tissue from eil` lists them."
-        )
+    tissue = tissue_named(tissue, tissues) if tissue else next(iter(tissues), None)
     if exon and not found("select exon_id from exons where exon_id = ?", [exon]):
         raise SpliceqlError(
             f"There is no exon {exon}. Give an exon_id of `exons`, such as chr1:101-200:+."
@@ -66,7 +63,7 @@ def focus(study: Study, tissue: str | None, exon: str | None, variant: str | Non
     if variant and not exon:
         exon = next(iter(study.explain(variant).effects.exon_id), None)
     return Focus(
-        tissue or next(iter(tissues), None),
+        tissue,
         exon or next(iter(found(_EXON) or found(_ANY_EXON)), None),
         variant or next(iter(found(_VARIANT)), None),
     )
@@ -97,7 +94,7 @@ def explanation_rows(study: Study, at: Focus) -> list[DataFrame]:
     if at.variant is None or (found := study.explain(at.variant)).effects.empty:
         return [DataFrame()]
     row = found.effects.loc[found.effects.delta_logit.abs().idxmax()]
-    chosen = (found.causes.variant_id == row.variant_id) & (found.causes.exon_id == row.exon_id)
+    causes = found.causes_of(row.variant_id, row.exon_id)
     chrom, first, last, strand = _span(row.exon_id)
     pos = np.arange(max(row.pos - CONTEXT, 1), row.pos + CONTEXT + 1)
     pos = pos[::-1] if strand == "-" else pos
@@ -108,4 +105,4 @@ def explanation_rows(study: Study, at: Focus) -> list[DataFrame]:
         "is_changed": (row.pos <= pos) & (pos < row.pos + len(row.ref)),
     }
     change = ">".join(_sense(allele, strand)[:20] for allele in (row.ref, row.alt))
-    return [DataFrame([row]).assign(change=change), found.causes[chosen], DataFrame(bases)]
+    return [DataFrame([row]).assign(change=change), causes, DataFrame(bases)]

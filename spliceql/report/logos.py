@@ -21,7 +21,7 @@ LONGEST = 8
 @cache
 def _glyph(letter: str) -> Path:
     """The letter's outline, stretched over the unit square."""
-    outline = TextPath((0, 0), letter, prop=FontProperties("DejaVu Sans", weight="bold"))
+    outline = TextPath((0, 0), letter, prop=FontProperties(family="DejaVu Sans", weight="bold"))
     box = outline.get_extents()
     return outline.transformed(
         Affine2D().translate(-box.x0, -box.y0).scale(1 / box.width, 1 / box.height)

@@ -107,11 +107,11 @@ def test_a_predictions_features_add_up_to_it(simulated):
     ).df()
     assert sigmoid(sums.total.to_numpy()) == pytest.approx(sums.p_high, abs=0.002)
     [(exon,)] = simulated.sql("select min(exon_id) from inclusion_predictions").fetchall()
-    assert simulated.why(exon, "brain")["rank"].tolist() == list(range(1, 10))
+    assert simulated.why(exon, "Brain")["rank"].tolist() == list(range(1, 10))
     with pytest.raises(SpliceqlError, match="no prediction for chr1:1-2"):
         simulated.why("chr1:1-2:+")
     with pytest.raises(SpliceqlError, match="Did you mean brain"):
-        simulated.why(exon, "Brain")
+        simulated.why(exon, "brian")
 
 
 def test_p_high_is_the_stored_network_on_exon_features(own):
@@ -203,6 +203,9 @@ def test_a_thin_study_refreshes_with_a_status(own, change, status):
     assert set(rows.model) == {"default", "bayes1"} and rows.status.str.startswith(status).all()
     assert rows.roc_auc.notna().all() == (status == "ok")
     assert own.sql("from prediction_features").df().empty == (status != "ok")
+    if status != "ok":
+        with pytest.raises(SpliceqlError, match=f"no default model: {status}"):
+            own.why("chr1:1-2:+")
 
 
 def test_the_real_study(study):

@@ -7,7 +7,18 @@ import pandas as pd
 import pytest
 
 import spliceql
-from tests.variants.conftest import CHR1, END, EXON, LISTED, MIRRORED_EXON, START, edit, name, snv
+from tests.variants.conftest import (
+    CHR1,
+    END,
+    EXON,
+    LISTED,
+    MIRRORED_EXON,
+    START,
+    edit,
+    make_project,
+    name,
+    snv,
+)
 from tests.variants.test_alleles import naive_spellings
 
 NUMBERS = ["ref_psi", "delta_logit", "delta_psi", "p_disrupt"]
@@ -152,6 +163,28 @@ def test_saturation_of_a_gene_covers_each_internal_exon_once(bare):
     assert rows.groupby("exon_id").size().tolist() == [3 * 260, 3 * 290, 3 * 300]
     with pytest.raises(spliceql.SpliceqlError, match=r"(?i)Did you mean fwd"):
         bare.score(saturate="FWDX")
+
+
+@pytest.fixture(scope="module")
+def odd(tmp_path_factory):
+    """Tissues that differ only in case, and an exon where the genome is N."""
+    psi = "chrom\tstart\tend\tstrand\tLiver\tliver\n"
+    psi += "chr1\t1501\t1600\t+\t0.25\t0.75\nchr1\t5521\t5560\t+\t1\t1\n"
+    project = make_project(tmp_path_factory.mktemp("odd"), psi=psi)
+    project.refresh("exon_tissues", "genome")
+    return project
+
+
+def test_a_tissue_is_not_taken_for_its_namesake(odd):
+    for tissue, level in (("Liver", 0.25), ("liver", 0.75)):
+        assert odd.score(name(snv(START + 5)), tissues=tissue).ref_psi[0] == level
+    with pytest.raises(spliceql.SpliceqlError, match="has Liver, liver"):
+        odd.score(name(snv(START + 5)), tissues="LIVER")
+
+
+def test_saturation_needs_bases(odd):
+    with pytest.raises(spliceql.SpliceqlError, match="all N at chr1:5521-5560"):
+        odd.score(saturate="chr1:5521-5560")
 
 
 def test_common_snps_have_a_median_effect_near_zero(study, data):

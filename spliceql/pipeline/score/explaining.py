@@ -10,7 +10,7 @@ import pyarrow as pa
 from spliceql.features.changes import Changes
 from spliceql.features.placement import SCORED, STATUSES
 from spliceql.models.effects import REACH, EffectModel
-from spliceql.models.effects.explanation import explain as causes_of
+from spliceql.models.effects.explanation import explain as find_causes
 from spliceql.pipeline.score.naming import named
 from spliceql.pipeline.score.tissues import EFFECT_ROWS, Spread
 from spliceql.pipeline.scorer import Scorer
@@ -32,6 +32,10 @@ class Explanation:
     to delta_logit, to which they add up."""
     unscored: dict[str, str]
     """Why, for each allele that has no effects."""
+
+    def causes_of(self, variant_id: object, exon_id: object) -> pd.DataFrame:
+        causes = self.causes
+        return causes[(causes.variant_id == variant_id) & (causes.exon_id == exon_id)]
 
 
 def explain(scorer: Scorer, name: str) -> Explanation:
@@ -62,7 +66,7 @@ def _causes(scorer: Scorer, pair: pa.Table) -> list[dict[str, Any]]:
             "pos": first + step * cause.offset,
             "factors": ", ".join(cause.factors),
         }
-        for cause in causes_of(EffectModel.load(), reference, alternate)
+        for cause in find_causes(EffectModel.load(), reference, alternate)
     ]
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spliceql.bases import decode
+from spliceql.bases import N, decode
 from spliceql.errors import SpliceqlError, suggestion
 from spliceql.etl.vcf import Vcf, listed_vcf
 from spliceql.features.placement import MISMATCH, OUTSIDE
@@ -92,6 +92,8 @@ def saturated(scorer: Scorer, target: str) -> tuple[Vcf, list[str]]:
             f"{target} is not an internal exon, or a gene that has one.{hint} Give a gene's name "
             "or id, or an exon_id from the relation exons."
         )
+    if all((scorer.genome.fetch(*span) == N).all() for _, *span in exons):
+        raise SpliceqlError(f"The genome is all N at {target}. Choose another exon or gene.")
 
     def changes() -> Iterator[Listed]:
         done: dict[str, int] = {}

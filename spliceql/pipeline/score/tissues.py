@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from spliceql.bases import Indices
-from spliceql.errors import SpliceqlError, suggestion
+from spliceql.etl.tissues import tissue_named
 from spliceql.pipeline import SQL_FOLDER
 from spliceql.pipeline.scorer import Scorer
 from spliceql.store.quoting import literal, with_tables
@@ -27,21 +27,13 @@ class Spread:
         """With `tissues`, only those."""
         self._job = scorer.job
         self._job.require("exon_tissues")
-        known = {name.lower(): name for name in scorer.tissues}
-        for name in tissues:
-            if name.lower() not in known:
-                listed = ", ".join(known.values()) or "none, as it has no inclusion data"
-                raise SpliceqlError(
-                    f"There is no tissue {name!r}.{suggestion(name, known)} "
-                    f"The project has {listed}."
-                )
-        self._tissues = len(tissues or known) or 1
+        wanted = [tissue_named(name, scorer.tissues) for name in tissues]
+        self._tissues = len(wanted or scorer.tissues) or 1
         # A project with no variants of its own has no such relation.
         stored = self._job.state.entries.get("variant_effects")
         sql = stored.sql if stored else (SQL_FOLDER / "variants/variant_effects.sql").read_text()
-        if tissues:
-            wanted = literal([known[name.lower()] for name in tissues])
-            sql = f"from (\n{sql}\n) where list_contains({wanted}, tissue)"
+        if wanted:
+            sql = f"from (\n{sql}\n) where list_contains({literal(wanted)}, tissue)"
         self._tables = {
             "exon_effects": "select row as variant_id, * from given",
             "spread": f"select * rename (variant_id as row) from (\n{sql}\n)",
