@@ -6,10 +6,12 @@ benchmarks/variants.py times scoring.
 import sys
 
 import pandas as pd
+import pyarrow as pa
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import spliceql
 from benchmarks.harness import DATA, Bench
+from spliceql.pipeline.scorer import Scorer
 
 STUDY = DATA / "study"
 VARIANT = ["chrom", "pos", "ref", "alt"]
@@ -50,9 +52,9 @@ def mfass_on_the_genome(bench: Bench, project: spliceql.Project) -> None:
     short = spliceql.score_sequences(assay)["delta_logit"]
     assay = assay.assign(ref=assay.genome_ref, alt=assay.genome_alt, short=short)
     assay["length"] = assay.exon.str.len()
-    names = assay[VARIANT].astype(str).agg(":".join, axis=1)
-    contigs = project.sql("select chrom from genome").df().chrom
-    scores = project.score(list(names[assay.chrom.isin(contigs)].unique()))
+    located = Scorer(project._job()).locate(pa.table(assay[VARIANT].to_dict("list"))).variants
+    present = assay[(located["status"].to_numpy() == "scored")]
+    scores = project.score(list(present[VARIANT].astype(str).agg(":".join, axis=1).unique()))
     first, last = scores.exon_id.str.extract(r":(\d+)-(\d+):").astype(int).to_numpy().T
     scores = scores.assign(length=last - first + 1, fall=scores.p_high_ref - scores.p_high_alt)
     scores = scores.groupby([*VARIANT, "length"])[["fall", "delta_logit"]].mean()

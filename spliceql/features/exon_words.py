@@ -126,7 +126,7 @@ def _read(
     for row in range(len(begins)):
         bases, start, end = codes[begins[row] : ends[row]], exon_start[row], exon_end[row]
         low, high = max(start - REACH, 0), min(end + REACH, len(bases))
-        word = clean = 0
+        word, clean = np.int64(0), 0
         for at in range(high - 1, low - 1, -1):
             code = np.int64(bases[np.uint64(at)])
             clean = 0 if code == N else min(clean + 1, LONGEST)

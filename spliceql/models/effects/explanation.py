@@ -84,8 +84,8 @@ class _Pair:
         if part == "branch_point":
             return [self._branch_point(amount)]
         if part == "hairpins":
-            event, detail = "weakened" if amount > 0 else "strengthened", "pairing hides the exon"
-            return [self._cause("hairpins", event, self._start, detail, (), amount)]
+            detail = f"{'less' if amount > 0 else 'more'} of the exon is hidden by base pairs"
+            return [self._cause("hairpins", _direction(-amount), self._start, detail, (), amount)]
         before, after = (int(a.exon_end[0] - a.exon_start[0]) for a in self._alleles)
         event = "lengthened" if after > before else "shortened"
         return [

@@ -36,7 +36,7 @@ class Effects:
     level: Reals
     """The reference's inclusion, predicted from sequence."""
     risk: Reals
-    """The log odds of disruption from sequence alone."""
+    """The log odds of disruption from sequence alone; -inf if nothing that is read changed."""
     risk_intercept: Reals
     risk_slope: Reals
     """With a measured level, those log odds are intercept + slope * firmness."""

@@ -71,7 +71,7 @@ def _fit_genome(study: Study, words: Any, centre: LinearOperator) -> tuple[Reals
         sums = places @ odds
         value, slope = loss(rest + weights[0] * branch_score(sums, 0))
         by_word = odds * ((slope * weights[0] / (1 + sums)) @ places)
-        return value + x @ x / 2, 0.3 * by_word @ _LETTERS + x
+        return value + float(x @ x) / 2, 0.3 * by_word @ _LETTERS + x
 
     moved = regression.minimum(objective, len(_BRANCH_START))
     return table, np.exp(_LETTERS @ (_BRANCH_START + 0.3 * moved)), weights[1]

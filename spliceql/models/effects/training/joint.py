@@ -118,7 +118,7 @@ class Joint:
         level = level.where(of("wt1_exon5"), rows["ref_psi"])
         graded = (level * 2**measured).where(of("wt1_exon5"), level + measured).clip(0, 1)
         graded = graded.where(~of("mapsy"), measured)
-        base = level_logit(level).fillna(0)
+        base = level.pipe(level_logit).fillna(0)
         # MFASS reads its references low, so its typical variant tells what no change looks like.
         typical = np.maximum(base, level_logit(graded.groupby(exon).transform("median")))
         columns = {
