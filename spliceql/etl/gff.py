@@ -30,7 +30,10 @@ Parsed = TypeVar("Parsed")
 
 
 def read_gtf(path: Path, threads: int) -> Transcripts:
-    return Transcripts.concatenate(_parsed_blocks(path, _gtf_transcripts, threads))
+    blocks, symbols = zip(*_parsed_blocks(path, _gtf_block, threads), strict=True)
+    found, named = Transcripts.concatenate(blocks), pa.concat_tables(symbols).drop_null()
+    rows = pc.index_in(found.labels["gene_id"], named["gene_id"])
+    return found.labelled("gene_name", pc.coalesce(found.labels["gene_name"], named[1].take(rows)))
 
 
 def read_gff3(path: Path, threads: int) -> Transcripts:
@@ -124,6 +127,16 @@ def _transcripts(
     places = {name: exons[name].take(firsts) for name in ("chrom", "strand")}
     starts, ends = (exons[name].to_numpy() for name in ("start", "end"))
     return Transcripts(pa.table(places | labels), owner, starts - 1, ends)
+
+
+def _gtf_block(lines: pa.Table) -> tuple[Transcripts, pa.Table]:
+    """Its transcripts; and if some lack a symbol, those on other lines, as gffcompare has them."""
+    found = _gtf_transcripts(lines)
+    is_named = len(found.labels) and not found.labels["gene_name"].null_count
+    heads = lines[:0] if is_named else lines
+    heads = heads.filter(pc.is_in(heads["kind"], pa.array(["gene", "transcript"])))["attributes"]
+    symbols = [_gtf_attribute(heads, "gene_id"), _gtf_attribute(heads, *_NAME_KEYS)]
+    return found, pa.table(symbols, ["gene_id", "gene_name"])
 
 
 def _gtf_transcripts(lines: pa.Table) -> Transcripts:

@@ -8,7 +8,7 @@ import pytest
 from spliceql.errors import SpliceqlError
 from spliceql.etl.annotation import read_annotation
 from spliceql.etl.genome import Genome, unpack_genome
-from tests.annotation.toy import Transcript, fasta, gtf, line, random_genes
+from tests.annotation.toy import Transcript, fasta, gtf, line, project, random_genes
 
 GENES = random_genes(1, 12)
 
@@ -228,3 +228,11 @@ def test_refseqs_real_genepred(data):
     assert found.introns(found.continues.nonzero()[0][:1]).to_pylist() == [
         {"chrom": "chr1", "strand": "+", "chrom_start": 12227, "chrom_end": 12612}
     ]
+
+
+def test_a_symbol_may_stand_on_the_transcripts_line_alone(tmp_path):
+    t = Transcript("t", "g", "+", ((100, 200), (300, 400)))
+    ids = 'transcript_id "t"; gene_id "g";'
+    text = line(t, "transcript", (100, 400), f'{ids} gene_name "QKI";') + gtf([t], ids)
+    made = project(tmp_path, "genes", annotation=text)
+    assert made.sql("select gene_name from genes").fetchall() == [("QKI",)]
