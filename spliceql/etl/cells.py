@@ -94,6 +94,12 @@ class Table:
 
     def numeric_others(self, note: Note) -> list[str]:
         """The other columns that hold numbers, sorted: a table's tissues. The rest are reported."""
+        for name in self.others:
+            if name.lower() in ("tissue", "sample"):
+                raise SpliceqlError(
+                    f"{self.path} has a column named {name}, but needs a column for each tissue, "
+                    "under the tissue's name. Pivot it."
+                )
         firsts = {name: self.text(name).drop_null()[:1000] for name in sorted(self.others)}
         names = [
             name for name, cells in firsts.items() if _mask(_matches(cells, _NUMBERLIKE)).any()

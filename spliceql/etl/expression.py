@@ -11,7 +11,7 @@ from spliceql.errors import Note, SpliceqlError
 from spliceql.etl.tables import Table, read_table
 
 _NAMES = ("gene_id", "gene_name", "gene", "description")
-_NOT_TISSUES = ("chr", "chrom", "start", "end", "strand", "length", "entrez_id", "tissue")
+_NOT_TISSUES = ("chr", "chrom", "start", "end", "strand", "length", "entrez_id")
 _TOTALS = ("total", "grand total", "sum")
 _ALIASES = {
     **dict.fromkeys(["id", "ensembl_gene_id", "ensembl_id", "ensembl"], "gene_id"),
@@ -29,12 +29,7 @@ def read_expression(path: Path, symbols: Mapping[str, str], note: Note) -> pa.Ta
 
     `symbols` are the annotation's, by unversioned id. They fill in whichever the table lacks.
     """
-    table = read_table(path, (), (*_NAMES, *_NOT_TISSUES), aliases=_ALIASES)
-    if "tissue" in table:
-        raise SpliceqlError(
-            f"{path} has a column named tissue, but needs a row for each gene and a column for "
-            "each tissue. Pivot it."
-        )
+    table = read_table(path, (), (*_NAMES, *_NOT_TISSUES), aliases=_ALIASES, row_names="gene")
     tissues = table.numeric_others(note)
     values = np.column_stack([table.numbers(name, low=0) for name in tissues])
     genes = _genes(table, symbols, note)

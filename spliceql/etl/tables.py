@@ -55,6 +55,7 @@ def read_batches(
     *,
     aliases: Mapping[str, str] | None = None,
     headless: Sequence[str] = (),
+    row_names: str = "",
     quoted: bool = True,
 ) -> Iterator[Table]:
     """A table in batches of a few megabytes. One with no rows is an error.
@@ -62,7 +63,8 @@ def read_batches(
     The header is the first line that names every `required` column, or with none required, any
     `optional` one. Those columns take the names given here, whatever their case and punctuation;
     `aliases` maps other spellings to them. If no line is a header, `headless` names the leading
-    columns. With `quoted` false, a quotation mark is a character like any other.
+    columns, or `row_names` a first column that R or pandas left without a name. With `quoted`
+    false, a quotation mark is a character like any other.
     """
     spellings = {name: name for name in chain(required, optional)} | dict(aliases or {})
     known = {_plain(spelling): name for spelling, name in spellings.items()}
@@ -70,7 +72,7 @@ def read_batches(
     for sheet in _sheets(path):
         head = next(whole_lines(path, sheet), "").split("\n", HEADER_WITHIN)
         try:
-            header = _find_header(path, head[:HEADER_WITHIN], required, known, headless)
+            header = _find_header(path, head[:HEADER_WITHIN], required, known, headless, row_names)
         except SpliceqlError as error:
             fault = fault or error
             continue
@@ -132,6 +134,7 @@ def _find_header(
     required: Sequence[str],
     known: Mapping[str, str],
     headless: Sequence[str],
+    row_names: str,
 ) -> _Header:
     lines = [(number, line) for number, line in enumerate(head, 1) if _plain(line[:1000])]
     if not lines:
@@ -148,11 +151,14 @@ def _find_header(
                     return _named(path, number, separator, cells, known)
                 if len(found) > nearest[0] and not is_prose:
                     nearest = len(found), cells
+    separator = next((mark for mark in _SEPARATORS if mark in lines[-1][1].strip()), "\t")
+    width = len(_split(lines[-1][1], separator))
     if headless:
-        last = lines[-1][1].strip()
-        separator = next((mark for mark in _SEPARATORS if mark in last), "\t")
-        width = len(_split(lines[-1][1], separator))
         return _Header(0, separator, [*headless, *[""] * width][:width], ())
+    cells = _split(lines[0][1], separator)
+    cells = cells[1:] if cells[:1] == [""] else cells
+    if row_names and len(cells) == width - 1:
+        return _named(path, lines[0][0], separator, [row_names, *cells], known)
     raise _no_header(path, nearest[1], required, known)
 
 
@@ -161,7 +167,7 @@ def _no_header(
 ) -> SpliceqlError:
     found = {known.get(_plain(cell)) for cell in cells}
     missing = [name for name in required if name not in found]
-    wanted = ", ".join(missing) or " or ".join(dict.fromkeys(known.values()))
+    wanted = ", ".join(missing) or " or ".join([*dict.fromkeys(known.values())][:3])
     hints = [(cell, suggestion(cell, missing)) for cell in cells if _plain(cell) not in known]
     hint = next((f" It has {cell!r}.{said}" for cell, said in hints if said), "")
     seen = ", ".join(repr(cell[:30]) for cell in cells[:8])

@@ -81,7 +81,7 @@ def test_json_keeps_both_columns_of_one_name(tmp_path):
 
 def test_a_pipe_is_written_to_and_a_folder_is_refused(tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+    with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
         output.write(pa.table({"a": [1]}), tmp_path / "pipe", "tsv")
         assert pipe.read() == "a\n1\n"
     with pytest.raises(SpliceqlError, match="it is a folder"):

@@ -194,3 +194,18 @@ def test_two_tables_of_one_exon_and_tissue_are_named(tmp_path):
         path.write_text(HEADER + "chr1,101,150,+,0.5,0.5\n")
     with pytest.raises(SpliceqlError, match=r"chr1:101-150.*a\.csv or .*b\.csv"):
         spliceql.init(tmp_path, psi=paths).refresh("table_levels")
+
+
+def test_a_long_table_is_refused(tmp_path):
+    path = tmp_path / "long.csv"
+    path.write_text("chrom,start,end,strand,Tissue,psi\n1,5,9,+,liver,.5\n1,15,19,+,brain,.7\n")
+    with pytest.raises(SpliceqlError, match="Pivot it"):
+        read_plain(path, print)
+
+
+@pytest.mark.parametrize("text", ['"","liver"\n"QKI",2\n', "liver\nQKI\t2\n", '"liver"\n"QKI" 2\n'])
+def test_genes_may_be_row_names(tmp_path, text):
+    (tmp_path / "a.txt").write_text(text)
+    assert read_expression(tmp_path / "a.txt", {}, print).to_pylist() == [
+        {"gene_id": None, "gene_name": "QKI", "tissue": "liver", "value": 2}
+    ]
