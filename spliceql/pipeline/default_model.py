@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from spliceql.models.effects.outcome import sigmoid
 from spliceql.models.inclusion import default, joint
 from spliceql.models.inclusion.curves import Curves, Reals
 from spliceql.models.inclusion.evaluation import RESULTS
 from spliceql.models.inclusion.study import Features, Study
+from spliceql.models.odds import sigmoid
 from spliceql.pipeline.model_inputs import BATCH, load_features, load_study
 from spliceql.settings.models import Models
 from spliceql.store.job import Job

@@ -40,7 +40,7 @@ class Predictor:
         """By allele and tissue; NaN with no network. Users' features stay as they are."""
         import numpy as np
 
-        from spliceql.models.effects.outcome import sigmoid
+        from spliceql.models.odds import sigmoid
         from spliceql.pipeline.model_inputs import assemble, load_user_features
 
         found = np.full((len(alleles), len(tissues)), np.nan, np.float32)

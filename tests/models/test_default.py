@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from spliceql.models.effects.outcome import sigmoid
 from spliceql.models.inclusion import default, joint
 from spliceql.models.inclusion.evaluation import roc_auc
+from spliceql.models.odds import sigmoid
 from spliceql.settings.models import Models
 from tests.models.tables import study_of
 

@@ -5,10 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from spliceql.models.effects.outcome import sigmoid
 from spliceql.models.inclusion.discretise import mdl_cuts, plain_cuts
 from spliceql.models.inclusion.k2 import k2_scores
 from spliceql.models.inclusion.network import CLASS, Network, bins_of
+from spliceql.models.odds import sigmoid
 from tests.models.tables import names_of, table
 
 

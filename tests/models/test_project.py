@@ -10,7 +10,7 @@ from sklearn import metrics
 
 import spliceql
 from spliceql import SpliceqlError
-from spliceql.models.effects.outcome import sigmoid
+from spliceql.models.odds import sigmoid
 from spliceql.pipeline.feature_source import FeatureSource
 from spliceql.pipeline.networks import Predictor, load_networks
 from spliceql.simulate.study import Design, write_study

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from benchmarks.models import HAS_WEKA, JAVA, bayes_net, write_arff
-from spliceql.models.effects.outcome import sigmoid
 from spliceql.models.inclusion.discretise import mdl_cuts
 from spliceql.models.inclusion.statistics import chi_squares
 from spliceql.models.inclusion.thesis import Learner
+from spliceql.models.odds import sigmoid
 from spliceql.settings.models import Models
 from tests.models.tables import study_of, table
 

@@ -9,7 +9,7 @@ import numpy as np
 from spliceql.bases import Indices
 from spliceql.data import EFFECT_WEIGHTS
 from spliceql.features.alleles import Alleles
-from spliceql.models.effects.outcome import HIGHEST, Effects, Reals, firmness, sigmoid
+from spliceql.models.effects.outcome import HIGHEST, Effects, Reals, firmness
 from spliceql.models.effects.risk import Risk, risk_inputs
 from spliceql.models.effects.strength import (
     NEAR_PARTS,
@@ -20,6 +20,7 @@ from spliceql.models.effects.strength import (
     is_site_lost,
     total,
 )
+from spliceql.models.odds import sigmoid
 
 SITE_LOSS = -8.0
 """The change when an AG or GT is destroyed, and the bound on every other: 0.99 falls to 0.03."""

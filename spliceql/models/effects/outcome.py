@@ -8,18 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from spliceql.models.odds import logit, sigmoid
+
 Reals = NDArray[np.float64]
 
 LOWEST, HIGHEST = 0.01, 0.99
 
 
-def sigmoid(x: Reals) -> Reals:
-    return np.exp(-np.logaddexp(0, -x))
-
-
 def level_logit(level: Reals) -> Reals:
-    clipped = np.clip(level, LOWEST, HIGHEST)
-    return np.log(clipped / (1 - clipped))
+    logits: Reals = logit(np.clip(level, LOWEST, HIGHEST))
+    return logits
 
 
 def firmness(measured: Reals) -> Reals:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spliceql.bases import Indices
-from spliceql.models.effects.outcome import sigmoid
 from spliceql.models.inclusion.curves import Curves, Reals
 from spliceql.models.inclusion.evaluation import evaluate, roc_auc
 from spliceql.models.inclusion.study import Features, Study, shortfall
+from spliceql.models.odds import sigmoid
 from spliceql.settings.models import Models
 
 BATCH_CELLS = 1 << 23

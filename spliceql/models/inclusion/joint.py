@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression, lars_path_gram
 
 from spliceql.bases import Indices
-from spliceql.models.effects.outcome import sigmoid
 from spliceql.models.inclusion.curves import CURVED, STRAIGHT, Curves, Ramps, Reals
 from spliceql.models.inclusion.sampling import at_most
 from spliceql.models.inclusion.study import Features, Study
+from spliceql.models.odds import sigmoid
 from spliceql.settings.models import Models
 
 PARTS = 4

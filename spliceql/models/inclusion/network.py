@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from spliceql.models.inclusion.k2 import k2_parents
-from spliceql.models.inclusion.study import logit
+from spliceql.models.odds import logit
 
 if TYPE_CHECKING:
     from pgmpy.models import DiscreteBayesianNetwork

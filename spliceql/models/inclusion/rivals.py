@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from spliceql.models.inclusion.study import logit
+from spliceql.models.odds import logit
 
 Predictor = Callable[[NDArray[np.float32]], NDArray[np.float64]]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,7 +66,3 @@ def shortfall(high: NDArray[np.bool_], folds: Indices, needed: int) -> str | Non
         if members.sum() - np.bincount(folds[members]).max() < needed / 2:
             return f"too few genes: most {name} exons lie in one fold"
     return None
-
-
-def logit(share: Any) -> Any:
-    return np.log(share / (1 - share))

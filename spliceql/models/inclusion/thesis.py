@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spliceql.bases import Indices
-from spliceql.models.effects.outcome import sigmoid
 from spliceql.models.inclusion import rivals, sampling
 from spliceql.models.inclusion.discretise import mdl_cuts, plain_cuts
 from spliceql.models.inclusion.evaluation import evaluate
 from spliceql.models.inclusion.network import Network
-from spliceql.models.inclusion.study import Features, Study, logit, shortfall
+from spliceql.models.inclusion.study import Features, Study, shortfall
+from spliceql.models.odds import logit, sigmoid
 from spliceql.settings.models import Models
 
 
