@@ -31,8 +31,8 @@ _ALIASES = {
 }
 _COLUMNS = ("word", "factor", "group", "role", "matrix", "position", *"ACGT")
 _ROLE_OF = {role: role for role in ROLES} | {"ese": "enhancer", "ess": "silencer"}
-_FOUND_DE_NOVO = re.compile(r"(MEME|STREME|DREME)-\d+")
-"""What the MEME suite names a motif that it found: no factor is known for it."""
+_FOUND_DE_NOVO = re.compile(r"(MEME|STREME|DREME)-\d+|[a-z][a-z\d_]*_\d+_[A-Z]+")
+"""What the MEME suite, or `patterns`, names a motif that it found: no factor is known for it."""
 _ROLE_IN_NAME = re.compile(r"(?i)(?<![a-z])(ese|ess|enhancer|silencer)s?(?![a-z])|fas.hex")
 
 

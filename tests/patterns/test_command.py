@@ -40,7 +40,8 @@ def test_two_files_give_a_table_and_motifs(cli, files, tmp_path):
     for exported in (meme, motifs):
         project = spliceql.init(tmp_path / f"{exported.stem}-project", motifs=exported)
         project.refresh("motifs")
-        assert project.sql("select count(*) from motifs where word = 'TGCAYG'").fetchall() == [(1,)]
+        own = project.sql("select kind, factor from motifs where word = 'TGCAYG'")
+        assert own.fetchall() == [("predicted", None)]
 
 
 def test_the_command_imports_nothing_slow(files, tmp_path):
