@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from spliceql.bases import Indices, N, Sequences
+from spliceql.bases import Indices, N, encode
 from spliceql.errors import Note, SpliceqlError
 from spliceql.etl.genome import Genome
 
 FEWEST = 10
 """Fewer introns or exons than this prove nothing."""
 SAMPLE = 1000
-_CANONICAL = Sequences.from_strings(["GTAG", "GCAG", "ATAC"]).codes.reshape(-1, 4)
+_ENDS = encode("GTAGGCAGATAC").view(np.uint32), encode("CTACCTGCGTAT").view(np.uint32)
+"""GT-AG, GC-AG and AT-AC as they read along the genome, for the + strand and the - strand."""
 
 
 def spread(count: int) -> Indices:
@@ -27,13 +29,22 @@ def canonical(genome: Genome, chroms: Any, lefts: Any, rights: Any, strands: Any
 
     `lefts` are where introns start and `rights` where they end. The two need not be of one intron.
     """
+    found, verdicts = motif_strands(genome, chroms, lefts, rights)
+    return verdicts * np.asarray(pc.equal(found, strands).fill_null(False))
+
+
+def motif_strands(
+    genome: Genome, chroms: Any, lefts: Any, rights: Any
+) -> tuple[pa.Array, NDArray[Any]]:
+    """The strand on which each intron's ends are canonical, and `canonical` for either strand."""
     lefts, rights = np.asarray(lefts, np.int64), np.asarray(rights, np.int64)
-    left = genome.windows(chroms, lefts, lefts + 2, strands).codes.reshape(-1, 2)
-    right = genome.windows(chroms, rights - 2, rights, strands).codes.reshape(-1, 2)
-    is_minus = np.array([strand == "-" for strand in strands.to_pylist()], bool)
-    ends = np.where(is_minus[:, None], np.hstack([right, left]), np.hstack([left, right]))
-    is_canonical = (ends[:, None] == _CANONICAL).all(axis=2).any(axis=1)
-    return np.where((ends == N).any(axis=1), np.nan, is_canonical)
+    sites = np.column_stack([lefts, lefts + 1, rights - 2, rights - 1]).ravel()
+    names = pc.unique(chroms)
+    numbers = np.asarray(pc.index_in(chroms, names)).repeat(4)
+    letters = genome.bases_across(names.to_pylist(), numbers, sites)
+    on_plus, on_minus = (np.isin(letters.view(np.uint32), known) for known in _ENDS)
+    strands = pa.array([None, "+", "-"]).take(on_plus + 2 * on_minus)
+    return strands, np.where((letters == N).reshape(-1, 4).any(axis=1), np.nan, on_plus | on_minus)
 
 
 def _is_too_few(verdicts: NDArray[Any], least: float) -> bool:

@@ -6,12 +6,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from spliceql.bases import N, encode
 from spliceql.errors import SpliceqlError
 from spliceql.etl.cells import Table
-from spliceql.etl.genome import Genome
 from spliceql.etl.text import open_bytes, open_text, whole_lines
 
 _BED = ("contig", "start", "end", "name", "reads", "strand")
@@ -22,8 +19,6 @@ COLUMNS = {
 }
 _STRANDS = {"+": "+", "-": "-", ".": None, "?": None}
 _STAR_STRANDS = {"1": "+", "2": "-", "0": None}
-_ENDS = encode("GTAGGCAGATAC").view(np.uint32), encode("CTACCTGCGTAT").view(np.uint32)
-"""GT-AG, GC-AG and AT-AC as they read along the genome, for the + strand and the - strand."""
 
 
 def is_gct(path: Path) -> bool:
@@ -104,24 +99,3 @@ def _introns(kind: str, table: Table) -> pa.Table:
             "multi_mapped": table.integers("multi").fill_null(0),
         }
     )
-
-
-def motif_strands(
-    genome: Genome, introns: pa.Table, wanted: NDArray[np.bool_]
-) -> tuple[pa.Array, NDArray[np.float64]]:
-    """For the wanted introns, the strand on which their ends are canonical, and whether they are.
-
-    The second is 1 or 0, and NaN where the genome has N or the intron was not wanted.
-    """
-    rows = introns.filter(wanted)
-    starts, ends = rows["chrom_start"].to_numpy(), rows["chrom_end"].to_numpy()
-    sites = np.column_stack([starts, starts + 1, ends - 2, ends - 1]).ravel()
-    chroms = rows["chrom"].combine_chunks().dictionary_encode()
-    numbers = chroms.indices.to_numpy().repeat(4)
-    letters = np.full((len(introns), 4), N, np.uint8)
-    letters[wanted] = genome.bases_across(chroms.dictionary.to_pylist(), numbers, sites).reshape(
-        -1, 4
-    )
-    on_plus, on_minus = (np.isin(letters.view(np.uint32)[:, 0], known) for known in _ENDS)
-    strands = pa.array([None, "+", "-"]).take(on_plus + 2 * on_minus)
-    return strands, np.where((letters == N).any(axis=1), np.nan, on_plus | on_minus)

@@ -175,8 +175,7 @@ def _with_strands(job: Job, path: Path, junctions: "pa.Table", has_lengths: bool
     import numpy as np
     import pyarrow.compute as pc
 
-    from spliceql.etl.assembly import FEWEST, SAMPLE
-    from spliceql.etl.junctions import motif_strands
+    from spliceql.etl.assembly import FEWEST, SAMPLE, motif_strands
 
     junctions = job.table(_WITH_ANNOTATION, junctions=junctions)
     strands, reads = junctions["known_strand"], junctions["reads"].to_numpy()
@@ -185,8 +184,11 @@ def _with_strands(job: Job, path: Path, junctions: "pa.Table", has_lengths: bool
         best = best[:0] if has_lengths else best  # an alignment file's header has settled it
         wanted = np.array(junctions["stated_strand"].is_null())
         wanted[best] = True
-        by_motif, fits = motif_strands(genome_of(job), junctions, wanted & strands.is_null())
-        strands = pc.coalesce(strands, by_motif)
+        wanted &= np.array(strands.is_null())
+        introns = junctions.select(["chrom", "chrom_start", "chrom_end"]).filter(wanted)
+        fits = np.full(len(junctions), np.nan)
+        by_motif, fits[wanted] = motif_strands(genome_of(job), *introns.columns)
+        strands = pc.replace_with_mask(strands.combine_chunks(), wanted, by_motif)
         fits = np.where(junctions["is_annotated"], 1, fits)[best]
         if 2 * np.isnan(fits).sum() > len(fits):
             job.note(
