@@ -10,6 +10,7 @@ import spliceql
 from spliceql.errors import SpliceqlError
 from spliceql.etl.gct import Gct
 from spliceql.etl.junctions import read_junctions
+from tests.annotation import toy
 from tests.reads.files import (
     fates_of,
     junctions_of,
@@ -168,3 +169,16 @@ def test_junctions_of_another_assembly_stop_the_refresh(tmp_path, against):
     file = written(tmp_path / "a.junc", shifted)
     with pytest.raises(SpliceqlError, match=f"a.junc does not match the {against}: only . of"):
         project_of(tmp_path, [file], **{against: inputs[against]}).refresh("junction_counts")
+
+
+def test_a_tissue_may_have_a_gcts_column_beside_a_junction_file(tmp_path):
+    edges = [(100, 200), (250, 400)]
+    rows = "".join(f"chr1_{start + 1}_{end}\tg\t20\n" for start, end in edges)
+    beside = {
+        "a.gct": f"#1.2\n2\t1\nName\tDescription\ta\n{rows}",
+        "b.junc": "".join(f"chr1\t{start}\t{end}\t.\t20\t+\n" for start, end in edges),
+    }
+    gene = toy.Transcript("t", "g", "+", ((50, 100), (200, 250), (400, 450)))
+    sheet = "sample,tissue,path\na,liver,a.gct\nb,liver,b.junc\n"
+    made = toy.project(tmp_path, "eil", beside=beside, samples=sheet, annotation=toy.gtf([gene]))
+    assert made.sql("select status, samples from eil").fetchall() == [("measured", 1)]

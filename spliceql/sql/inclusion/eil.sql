@@ -45,7 +45,8 @@ candidates as not materialized (
 
 -- Choosing is dear, so it is kept to the tissues that have a choice.
 contested as (
-    select tissue from sample_eil group by tissue having min(source) != max(source)
+    select tissue from sample_eil group by tissue
+    having min(source) != max(source) or bool_or(source = 'junctions' and not is_skip_visible)  -- a GCT in the sheet
 ),
 
 chosen as (
