@@ -24,6 +24,8 @@ def read_sheet(path: Path, note: Note) -> pa.Table:
     for column, names in (("sample", samples), ("tissue", tissues)):
         hidden = np.array([bool(re.search(r"[\x00-\x1f]", name)) for name in names])
         table.refuse(hidden, column, "must hold no control character")
+    is_remark = np.array([sample.startswith("#") for sample in samples])
+    table.refuse(is_remark, "sample", "must not start with #; a line to leave out starts with '# '")
     table.refuse(_repeated(samples), "sample", "an earlier line has that name")
     respelt = _repeated(map(_spelling, tissues)) & ~_repeated(tissues)
     table.refuse(respelt, "tissue", "an earlier line spells that tissue otherwise")

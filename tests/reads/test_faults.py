@@ -191,6 +191,7 @@ def test_a_new_sample_builds_only_its_own_parts_and_a_new_gtf_rereads_nothing(tm
         ("a,liver,a.bam\nb,Liver,b.bam", "line 3: tissue is 'Liver'"),
         ("a,frontal lobe,a.bam\nb,frontal_lobe.,b.bam", "spells that tissue otherwise"),
         ("a\x1b[0m,liver,a.bam", "no control character"),
+        ("#a,liver,a.bam", "a line to leave out"),
         ("a,,a.bam", "line 2: tissue is empty"),
         ("a,liver,s3://bucket/a.bam", "must be a file on this machine"),
     ],
