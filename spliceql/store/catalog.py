@@ -6,6 +6,7 @@ project is found elsewhere. `splice.duckdb` is a copy of the current one, swappe
 
 import contextlib
 import os
+import re
 import shutil
 import tempfile
 import uuid
@@ -108,7 +109,8 @@ def _fill(
             connection.execute(f"create {kind} {identifier(name)} as {source_of(store, entry)}")
             columns = connection.sql(f"from {identifier(name)}").columns
         except duckdb.Error as error:
-            raise SpliceqlError(f"{name}.sql does not run: {error}") from error
+            fault = lost_file(error) or f"{name}.sql does not run: {error}"
+            raise SpliceqlError(fault) from error
         inherited = [state.glossary, *(said.get(read, {}) for read in entry.reads)]
         said[name] = column_comments(columns, entry.comments, inherited, entry.other_columns)
         _comment(connection, kind, name, entry.comment or f"From sql/{name}.sql.", said[name])
@@ -117,6 +119,13 @@ def _fill(
         comments = {column: comment for column, (_, comment) in record.columns.items()}
         _comment(connection, "view", name, record.comment, comments)
     connection.execute("commit; use memory; detach splice")
+
+
+def lost_file(error: Exception) -> str:
+    """What to say if a query failed on a stored file; else nothing."""
+    found = re.search(r"store/objects/\w+/\w+\.parquet", str(error).partition("\n")[0])
+    advice = "Restore it from a copy, or delete it and refresh with the same inputs and settings."
+    return f"The project's file {found[0]} is missing or damaged. {advice}" if found else ""
 
 
 def column_comments(

@@ -10,7 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spliceql.errors import SpliceqlError, suggestion
-from spliceql.store.catalog import attach, build_catalog, catalog_path, link_public, write_catalog
+from spliceql.store.catalog import (
+    attach,
+    build_catalog,
+    catalog_path,
+    link_public,
+    lost_file,
+    write_catalog,
+)
 from spliceql.store.database import Resources
 from spliceql.store.layout import Store
 from spliceql.store.provenance import PROVENANCE
@@ -77,7 +84,7 @@ class Reader:
         except duckdb.Error as error:
             if missing := re.search(r"Table with name \"?(\w+)\"? does not exist", str(error)):
                 self.require(missing[1].lower())
-            raise SpliceqlError(str(error)) from error
+            raise SpliceqlError(lost_file(error) or str(error)) from error
 
     def require(self, name: str) -> None:
         known = [*self.state.entries, *self.state.absent, *PROVENANCE]

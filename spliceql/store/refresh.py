@@ -62,7 +62,7 @@ class Walk:
         for node in list(self.waiting.values()):
             if all(name in state.entries or name in state.absent for name in node.reads):
                 del self.waiting[node.name]
-                work = self._absence(node) or self.planner.plan(node)
+                work = self.absence(node) or self.planner.plan(node)
                 if isinstance(work, Absence):
                     state.absent.update(dict.fromkeys(node.outputs, work))
                 elif work.to_do:
@@ -70,7 +70,7 @@ class Walk:
                 else:
                     self.planner.settle(work)
 
-    def _absence(self, node: Node) -> Absence | None:
+    def absence(self, node: Node) -> Absence | None:
         directives = self.planner.graph.definitions[node.name].directives
         unasked = "on request" in directives and self.requested.isdisjoint(node.outputs)
         return self.planner.absence(node) or (ON_REQUEST if unasked else None)

@@ -137,8 +137,8 @@ class State:
     def loads(cls, text: str, origin: Path) -> Self:
         try:
             stored = json.loads(text)
-            version = stored.pop("format")
-        except (ValueError, KeyError) as error:
+            version = int(stored.pop("format"))
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise SpliceqlError(
                 f"{origin} is damaged ({error}). Restore it from a copy, or delete it and refresh."
             ) from error

@@ -18,15 +18,14 @@ class Status:
 
 def status(planner: Planner) -> list[Status]:
     old, new = State.read(planner.store.state_file), planner.state
-    unfinished = {
-        name: work for work in Walk(planner, old, ()).ready() for name in work.node.outputs
-    }
+    walk = Walk(planner, old, ())
+    unfinished = {name: work for work in walk.ready() for name in work.node.outputs}
     found: dict[str, Status] = {}
     for name, node in planner.graph.nodes.items():
         before = old.entries.get(name)
         behind = [read for read in node.reads if read in found and found[read].status == "stale"]
         planned = unfinished.get(name) or new.entries.get(name)
-        if not planned and name not in new.absent and (why := planner.absence(node)):
+        if not planned and name not in new.absent and (why := walk.absence(node)):
             new.absent[name] = why
         if name in new.absent:
             state, reason = "stale" if before else "absent", str(new.absent[name])

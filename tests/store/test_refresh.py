@@ -74,7 +74,9 @@ def test_an_absent_relation_names_its_input_and_joins_once_given(toy):
 
 
 def test_a_relation_on_request_is_kept_fresh_once_asked_for(toy):
+    toy.open_shops(a="4 5", b=None)  # even while what it reads is stale
     assert toy.status()["audit"] == ("absent", "it is built on request")
+    toy.refresh()
     assert toy.refresh("audit") == ["audit"]
     toy.open_shops(a="1 2 3", b=None)
     assert "audit" in toy.refresh()
@@ -207,3 +209,9 @@ def test_a_users_file_may_have_capitals_remarks_and_a_cte_named_as_a_relation(to
     )
     toy.refresh()
     assert toy.rows("from large, steps order by n") == [("b", 1), ("b", 2)]
+
+
+def test_a_query_on_a_lost_file_says_how_to_get_it_back(toy):
+    next((toy.root / "store" / "objects" / "best").iterdir()).unlink()
+    with pytest.raises(SpliceqlError, match=r"objects/best/.* is missing or damaged\. Restore"):
+        toy.rows("from best")
