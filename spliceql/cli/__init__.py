@@ -1,6 +1,7 @@
 """The command line: parse, call the Python API, print."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -64,6 +65,8 @@ def options(
 def main() -> None:
     # Imports make millions of objects that live to the end; searching them for garbage is waste.
     gc.set_threshold(200_000, 50, 100)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as in files, whatever the locale
     try:
         try:
             app(prog_name="spliceql")

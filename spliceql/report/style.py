@@ -1,6 +1,7 @@
 """One look for every figure, and the ways that one is saved."""
 
 import io
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -60,7 +61,10 @@ def legend(drawn: Figure, axes: Any) -> None:
 def svg(drawn: Figure) -> str:
     """An element to put in a page."""
     text = io.StringIO()
-    drawn.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text, not ours
+        metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+        drawn.savefig(text, format="svg", metadata=metadata)
     return text.getvalue()[text.getvalue().index("<svg") :]
 
 

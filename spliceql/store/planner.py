@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from spliceql.errors import SpliceqlError, suggestion
+from spliceql.store.absence import Absence, all_of, one_of
 from spliceql.store.checksums import InputFile, inspect
 from spliceql.store.database import Resources, with_settings
 from spliceql.store.definitions import Definition, parse_definition
@@ -16,7 +17,7 @@ from spliceql.store.job import Job
 from spliceql.store.layout import Store, digest
 from spliceql.store.quoting import no_rows, with_tables
 from spliceql.store.shapes import shape
-from spliceql.store.state import Absence, Entry, Part, State
+from spliceql.store.state import Entry, Part, State
 from spliceql.store.step import Step
 from spliceql.store.tasks import Task
 
@@ -60,16 +61,11 @@ class Planner:
         """Why the node cannot be built, if an input or a relation that it needs is missing."""
         absent = self.state.absent
         own = node.step.inputs if node.step else ()
-        missing = {key for key in own if not self.inputs.get(key) and key not in node.optional}
-        lacking = [absent[r] for r in node.reads if r in absent and r not in node.optional]
+        lacking = [Absence([[k]]) for k in own if not self.inputs.get(k) and k not in node.optional]
+        lacking += [absent[r] for r in node.reads if r in absent and r not in node.optional]
         if node.any_of and all(name in absent for name in node.any_of):
-            lacking.append(_either([absent[name] for name in node.any_of]))
-        missing.update(key for why in lacking for key in why.inputs)
-        choices = {key: set(key.split(" or ")) for key in missing}
-        needed = sorted(k for k in missing if not any(o < choices[k] for o in choices.values()))
-        if not needed and not lacking:
-            return None
-        return Absence(needed, "" if needed else lacking[0].cause)
+            lacking.append(one_of([absent[name] for name in node.any_of]))
+        return all_of(lacking) if lacking else None
 
     def plan(self, node: Node) -> Work | Absence:
         work = self._plan_step(node, node.step) if node.step else self._plan_query(node)
@@ -191,6 +187,8 @@ class Planner:
             "definition": digest(step.version, declared, shipped, applied),
             **{f"setting {name}": json.dumps(value) for name, value in settings.items()},
             **{f"input {key}": digest([f.checksum for f in files[key]]) for key in files},
+            # Notes quote a file's name, and some formats take meaning from it.
+            **{f"the name of {key}": digest([f.path.name for f in files[key]]) for key in files},
         }
         rows = self._partitions(node, step)
         if step.each and not rows:
@@ -280,18 +278,3 @@ def _matching(folder: Path, pattern: str) -> list[str]:
 
 def _contents(entries: Mapping[str, Entry]) -> dict[str, str]:
     return {f"relation {name}": entry.digest for name, entry in entries.items()}
-
-
-def _either(absences: list[Absence]) -> Absence:
-    """The absence of something that any one of several absent relations would bring."""
-    wants = [set(why.inputs) for why in absences if why.inputs]
-    if not wants:
-        return absences[0]
-    common = set.intersection(*wants)
-    rest = [want - common for want in wants]
-    fewest = min(map(len, rest))
-    if fewest == 0:
-        return Absence(sorted(common))
-    options = {" with ".join(sorted(want)) for want in rest if len(want) == fewest}
-    choice = " or ".join(sorted({key for option in options for key in option.split(" or ")}))
-    return Absence(sorted({*common, choice}))

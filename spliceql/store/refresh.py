@@ -7,12 +7,13 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from spliceql.store.absence import Absence
 from spliceql.store.catalog import publish
 from spliceql.store.cleanup import clean
 from spliceql.store.executor import Workers
 from spliceql.store.graph import Node
 from spliceql.store.planner import Planner, Work
-from spliceql.store.state import Absence, Entry, State
+from spliceql.store.state import Entry, State
 from spliceql.store.tasks import run_task
 
 ON_REQUEST = Absence(cause="it is built on request")
@@ -62,13 +63,16 @@ class Walk:
         for node in list(self.waiting.values()):
             if all(name in state.entries or name in state.absent for name in node.reads):
                 del self.waiting[node.name]
-                work = self.absence(node) or self.planner.plan(node)
+                work = self.absence(node) or self.plan(node)
                 if isinstance(work, Absence):
                     state.absent.update(dict.fromkeys(node.outputs, work))
-                elif work.to_do:
+                elif work and work.to_do:
                     yield work
-                else:
+                elif work:
                     self.planner.settle(work)
+
+    def plan(self, node: Node) -> Work | Absence | None:
+        return self.planner.plan(node)
 
     def absence(self, node: Node) -> Absence | None:
         directives = self.planner.graph.definitions[node.name].directives

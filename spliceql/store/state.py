@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from spliceql.errors import Absent, SpliceqlError
+from spliceql.store.absence import Absence
 from spliceql.store.layout import digest
 
 FORMAT_VERSION = 1
@@ -54,19 +55,6 @@ class Entry:
         """Stored rows are known by their content, a view by its recipe."""
         stored = {key: part.objects for key, part in self.parts.items()}
         return digest(stored) if stored else self.recipe
-
-
-@dataclass(frozen=True)
-class Absence:
-    """Why a relation is not there, and what would bring it."""
-
-    inputs: list[str] = field(default_factory=list)
-    """Keys of [inputs] that are missing; 'a or b' where either would do."""
-    cause: str = ""
-
-    def __str__(self) -> str:
-        needs = f"it needs the input {', and '.join(self.inputs)}" if self.inputs else ""
-        return "; ".join(filter(None, [needs, self.cause]))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from spliceql.store.planner import Planner
+from spliceql.errors import SpliceqlError
+from spliceql.store.absence import Absence
+from spliceql.store.graph import Node
+from spliceql.store.planner import Planner, Work
 from spliceql.store.refresh import Walk
 from spliceql.store.state import State
 
@@ -16,9 +19,24 @@ class Status:
     notes: str
 
 
+class _Survey(Walk):
+    """Goes on past a node that cannot be planned, as when its file is gone."""
+
+    def __init__(self, planner: Planner, old: State) -> None:
+        super().__init__(planner, old, ())
+        self.faults: dict[str, str] = {}
+
+    def plan(self, node: Node) -> Work | Absence | None:
+        try:
+            return super().plan(node)
+        except SpliceqlError as error:
+            self.faults |= dict.fromkeys(node.outputs, str(error))
+            return None
+
+
 def status(planner: Planner) -> list[Status]:
     old, new = State.read(planner.store.state_file), planner.state
-    walk = Walk(planner, old, ())
+    walk = _Survey(planner, old)
     unfinished = {name: work for work in walk.ready() for name in work.node.outputs}
     found: dict[str, Status] = {}
     for name, node in planner.graph.nodes.items():
@@ -29,6 +47,8 @@ def status(planner: Planner) -> list[Status]:
             new.absent[name] = why
         if name in new.absent:
             state, reason = "stale" if before else "absent", str(new.absent[name])
+        elif name in walk.faults:
+            state, reason = "stale", walk.faults[name]
         elif before is None:
             state, reason = "stale", "not built yet"
         elif planned and (changes := _changes(before.basis, planned.basis)):

@@ -6,6 +6,7 @@ import pytest
 
 from spliceql.errors import SpliceqlError
 from spliceql.store import checksums
+from spliceql.store.absence import Absence, all_of, one_of
 from tests.store.toy import SQL
 
 NET = "select shop, net from net order by shop"
@@ -117,6 +118,20 @@ def test_a_repeated_key_and_a_missing_file_are_named(toy):
     toy.open_shops(z=None)
     with pytest.raises(SpliceqlError, match=r"z\.txt does not exist.*shops\.csv"):
         toy.refresh()
+
+
+def test_status_names_an_input_that_is_gone(toy):
+    (toy.root / "b.txt").unlink()
+    status = toy.status()
+    assert "b.txt does not exist" in status["sales"][1]
+    assert [status[name][0] for name in ("shops", "sales", "best")] == ["fresh", "stale", "stale"]
+
+
+def test_an_absence_lists_each_way_to_mend_it():
+    a, b, c, d = (Absence([[key]]) for key in "abcd")
+    either = one_of([all_of([b, c]), d, all_of([d, b])])
+    assert str(all_of([a, either])) == "it needs the input a and either d or b with c"
+    assert str(all_of([either, d, Absence(cause="x")])) == "it needs the input d"
 
 
 def test_deleted_files_are_built_again(toy):

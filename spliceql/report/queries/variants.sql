@@ -3,7 +3,7 @@
 with strongest as (
     select variant_id, exon_id from exon_effects
     order by abs(change) desc, variant_id
-    limit 300
+    limit 5000
 )
 select
     coalesce(id, variant_id) as variant, gene_name, exon_id, region, distance,

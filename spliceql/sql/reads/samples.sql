@@ -7,7 +7,7 @@ select
     tissue,
     path,
     kind,
-    1 as pooled_samples
+    1 as pooled_samples  -- how many of the input's samples this one is the sum of
 from sample_sheet
 union all
 select sample, tissue, null, 'gct', pooled_samples
