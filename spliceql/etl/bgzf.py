@@ -13,8 +13,10 @@ import numpy as np
 from spliceql.etl.text import BGZF_END, damaged
 
 PIECE = 1 << 19
-"""Compressed bytes read at once: few enough that a piece is still in cache when it is walked."""
+"""Compressed bytes read at once."""
 BLOCKS_AT_ONCE = 128
+PIECES_AHEAD = 12
+"""For each thread: enough to keep it busy while the reader stops to write Parquet."""
 _HEADER = struct.Struct("<4s8x4sH")
 _MARKS = BGZF_END[:4], BGZF_END[12:16]
 
@@ -25,7 +27,7 @@ def inflate(path: Path, file: BufferedReader, threads: int) -> Generator[list[by
         running: deque[Future[list[bytearray]]] = deque()
         for blocks in _blocks(path, file):
             running.append(pool.submit(_inflate, path, blocks))
-            if len(running) > 2 * threads:
+            if len(running) > PIECES_AHEAD * threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

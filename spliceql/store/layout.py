@@ -1,6 +1,7 @@
 """A project's files on disk, and the only ways they are written."""
 
 import fcntl
+import hashlib
 import json
 import os
 import uuid
@@ -21,11 +22,8 @@ def digest(*values: Any) -> str:
 
 def file_digest(path: Path) -> str:
     """The XXH3-128 checksum of a file, as `xxhsum -H2` prints it."""
-    checksum = xxhash.xxh3_128()
     with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            checksum.update(block)
-    return checksum.hexdigest()
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
 
 
 def settle(written: Path, target: Path) -> None:
