@@ -33,7 +33,8 @@ def run(bench: Bench) -> None:
 def every_command(bench: Bench, name: str, folder: Path) -> None:
     project, out = spliceql.open(folder), bench.empty("output")
     [(variant, exon, gene)] = project.sql(
-        "select variant_id, exon_id, gene_id from exon_effects order by hash(variant_id) limit 1"
+        "select variant_id, exon_id, gene_id from exon_effects "
+        "semi join inclusion_predictions using (exon_id) order by hash(variant_id) limit 1"
     ).fetchall()
     commands = {
         "refresh, nothing to do": ["refresh"],

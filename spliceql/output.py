@@ -16,10 +16,11 @@ from typing import TYPE_CHECKING, Any, TextIO
 from spliceql.errors import SpliceqlError
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 FORMATS = {".tsv": "tsv", ".txt": "tsv", ".csv": "csv", ".json": "json", ".parquet": "parquet"}
 TABLE_ROWS = 200
+_LINES_AT_ONCE = 1 << 14
 # Text that a spreadsheet would run. A lone sign (a strand) and a plain number are not formulas.
 FORMULA = r"^([=@\t\r]|[+-].)"
 NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
@@ -75,10 +76,16 @@ def replacing(path: Path) -> Iterator[Path]:
         aside.unlink(missing_ok=True)
 
 
-def write(rows: Any, path: Path | None = None, form: str | None = None) -> None:
+def write(
+    rows: Any,
+    path: Path | None = None,
+    form: str | None = None,
+    connection: "DuckDBPyConnection | None" = None,
+) -> None:
     """Stream a DuckDB relation, an Arrow table or reader, or a DataFrame.
 
-    With no path it goes to standard output: a table on a terminal, else TSV.
+    With no path it goes to standard output: a table on a terminal, else TSV. Given a relation's
+    connection, text streams through that, and a small query is spared the import of Arrow.
     """
     import duckdb
 
@@ -89,10 +96,10 @@ def write(rows: Any, path: Path | None = None, form: str | None = None) -> None:
     relation = rows if isinstance(rows, duckdb.DuckDBPyRelation) else _relation(rows, raised)
     try:
         if path is None:
-            _write(relation, form, None)
+            _write(relation, form, None, connection)
         else:
             with replacing(path) as aside:
-                _write(relation, form, aside)
+                _write(relation, form, aside, connection)
     except duckdb.Error as error:
         raise (raised[0] if raised else SpliceqlError(str(error))) from None
 
@@ -116,7 +123,7 @@ def _relation(rows: Any, raised: list[BaseException]) -> "DuckDBPyRelation":
     return duckdb.connect(config={"threads": 1}).from_arrow(source)
 
 
-def _write(relation: "DuckDBPyRelation", form: str, path: Path | None) -> None:
+def _write(relation: "DuckDBPyRelation", form: str, path: Path | None, connection: Any) -> None:
     if form == "parquet":
         relation.write_parquet(os.fspath(path or ""), compression="zstd")
     elif form == "table":
@@ -124,7 +131,10 @@ def _write(relation: "DuckDBPyRelation", form: str, path: Path | None) -> None:
             print_table(relation.columns, relation.limit(TABLE_ROWS + 1).fetchall(), file)
     else:
         with _text(path) as file:
-            (_write_json if form == "json" else _write_delimited)(relation, form, file)
+            if form == "json":
+                _write_json(relation.project("*"), file, connection)  # that numbers repeated names
+            else:
+                _write_delimited(relation, form, file, connection)
 
 
 @contextmanager
@@ -139,19 +149,29 @@ def _text(path: Path | None) -> Iterator[TextIO]:
             yield file
 
 
-def _lines(relation: "DuckDBPyRelation", expression: str) -> Iterator[list[str]]:
+def _lines(lines: "DuckDBPyRelation", connection: Any) -> Iterator[list[str]]:
     """DuckDB formats each row, which is many times faster than Python formatting each cell."""
     import duckdb
 
+    if connection:
+        try:
+            result = connection.execute(lines.sql_query())
+            while rows := result.fetchmany(_LINES_AT_ONCE):
+                yield [line for (line,) in rows]
+        finally:
+            connection.abort()
+        return
     try:
-        for batch in relation.project(expression).to_arrow_reader(1 << 14):
+        for batch in lines.to_arrow_reader(_LINES_AT_ONCE):
             if len(batch):
                 yield batch[0].to_pylist()
     except OSError as error:  # how Arrow passes on a query's failure once the stream has begun
         raise duckdb.Error(str(error)) from error
 
 
-def _write_delimited(relation: "DuckDBPyRelation", form: str, file: TextIO) -> None:
+def _write_delimited(
+    relation: "DuckDBPyRelation", form: str, file: TextIO, connection: Any
+) -> None:
     separator = "," if form == "csv" else "\t"
     cells = []
     for number, kind in enumerate(relation.types, 1):
@@ -163,7 +183,7 @@ def _write_delimited(relation: "DuckDBPyRelation", form: str, file: TextIO) -> N
             quoted = f"""'"' || replace({cell}, '"', '""') || '"'"""
             cell = f"""if(regexp_matches({cell}, '[{separator}"\\r\\n]'), {quoted}, {cell})"""
         cells.append(cell)
-    lines = _lines(relation, "concat(" + f", '{separator}', ".join(cells) + ")")
+    lines = _lines(relation.project("concat(" + f", '{separator}', ".join(cells) + ")"), connection)
     first = next(lines, [])  # a query that fails at once prints no header
     names = [_defused(name) if form == "csv" else name for name in relation.columns]
     csv.writer(file, delimiter=separator, lineterminator="\n").writerow(names)
@@ -179,16 +199,15 @@ def _defused(text: str) -> str:
     return f"'{text}" if re.match(FORMULA, text) and not re.match(NUMBER, text) else text
 
 
-def _write_json(relation: "DuckDBPyRelation", _: str, file: TextIO) -> None:
+def _write_json(relation: "DuckDBPyRelation", file: TextIO, connection: Any) -> None:
     pairs = []
-    relation = relation.project("*")  # numbers repeated names, of which a parser would keep one
     for number, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
         value = f"#{number}"
         if str(kind) in ("FLOAT", "DOUBLE"):  # JSON has no NaN or infinity
             value = f"if(isfinite({value}), {value}::text::double, null)"
         pairs.append("'" + name.replace("'", "''") + f"', {value}")
     opening = "[\n"
-    for batch in _lines(relation, f"json_object({', '.join(pairs)})::text"):
+    for batch in _lines(relation.project(f"json_object({', '.join(pairs)})::text"), connection):
         file.write(opening + ",\n".join(batch))
         opening = ",\n"
     file.write("[]\n" if opening == "[\n" else "\n]\n")

@@ -28,7 +28,7 @@ def sql(
 
         converse(study, form)
     elif (result := study.sql(sys.stdin.read() if query is None else query)) is not None:
-        output.write(result, file, form)
+        output.write(result, file, form, study._reader().connection)
 
 
 @commands.command()
