@@ -80,7 +80,7 @@ class Reader:
                         f"Queries are read-only, and this is a {statement.type.name} statement. "
                         "Save a result with -o FILE, or keep a query as sql/NAME.sql."
                     )
-            return self.connection.sql(query, params=params)
+            return self.connection.sql(_trimmed(query), params=params)
         except duckdb.Error as error:
             if missing := re.search(r"Table with name \"?(\w+)\"? does not exist", str(error)):
                 self.require(missing[1].lower())
@@ -95,3 +95,15 @@ class Reader:
             )
         if name not in PROVENANCE:
             self.state.require(name)
+
+
+def _trimmed(query: str) -> str:
+    """Without closing semicolons and comments, after which DuckDB could not nest the query."""
+    import duckdb
+
+    text = query.encode()
+    for start, kind in reversed(duckdb.tokenize(query)):
+        if kind != duckdb.token_type.comment and text[start:].strip() != b";":
+            break
+        text = text[:start]
+    return text.decode()
