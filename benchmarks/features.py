@@ -6,12 +6,12 @@ import time
 import numpy as np
 
 import spliceql
+from benchmarks.genome import new_project
 from benchmarks.harness import SPLICEQL, Bench
 from spliceql.bases import Sequences, decode
 
 SELF = (sys.executable, "-m", "benchmarks.features")
 LENGTHS = {"donor": 9, "acceptor": 23}
-TISSUES = 53
 BEFORE = ("genome", "exon_neighbours", "constitutive_exons", "expression", "eil", "events")
 
 
@@ -73,22 +73,13 @@ def maxent(bench: Bench) -> None:
 
 
 def features(bench: Bench) -> None:
-    from spliceql.simulate.study import Design, write_study
-
-    genes = bench.size(50_000)
-    design = Design(genes, 20, TISSUES, reads_per_gene=0, variants=10, people=0)
-    inputs = bench.generated("features", lambda folder: write_study(folder, design))
-    names = {"genome": "genome.fa", "annotation": "genes.gtf", "psi": "true_inclusion.tsv"}
-    names |= {"expression": "expression.tsv", "conservation": "phastcons.bw"}
-    project = bench.empty("features-project")
-    spliceql.init(project, **{key: inputs / name for key, name in names.items()})
+    project = new_project(bench).path
     command = *SPLICEQL, "-C", project
     bench.quietly(*command, "refresh", *BEFORE)
-    size = f"{5 * genes:,} simulated exons, {TISSUES} tissues, bigWig"
+    size = f"{5 * bench.size(50_000):,} simulated exons, 53 tissues, bigWig"
     bench.time(
         f"features: {size}", *command, "refresh", "exon_features", "motif_scores", "motif_hits"
     )
-    bench.time("profiles of those", *command, "refresh", "motif_profiles", "conservation_profiles")
     [(gene,)] = spliceql.open(project).sql("select max(gene_id) from genes").fetchall()
     for relation in ("exon_features", "motif_scores", "motif_hits"):
         query = (

@@ -9,7 +9,7 @@ from benchmarks.harness import SPLICEQL, Bench
 from spliceql.simulate.study import Design, write_study
 
 
-def run(bench: Bench) -> None:
+def new_project(bench: Bench) -> spliceql.Project:
     def write(folder: Path) -> None:
         design = Design(
             genes=bench.size(50_000),
@@ -25,6 +25,10 @@ def run(bench: Bench) -> None:
 
     inputs = bench.generated("genome", write)
     files = json.loads((inputs / "inputs.json").read_text())
-    project = spliceql.init(bench.empty("genome"), **{k: inputs / v for k, v in files.items()})
+    return spliceql.init(bench.empty("genome"), **{k: inputs / v for k, v in files.items()})
+
+
+def run(bench: Bench) -> None:
+    project = new_project(bench)
     bench.time("genome-sized: first refresh", *SPLICEQL, "-C", project.path, "refresh")
     every_command(bench, "genome-sized", project.path)

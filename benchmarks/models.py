@@ -1,4 +1,4 @@
-"""bayes1 against Weka, and the inclusion models on a genome-sized study."""
+"""bayes1 against Weka."""
 
 import shutil
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import SPLICEQL, Bench
+from benchmarks.harness import Bench
 
 WEKA = Path("/usr/share/java/weka.jar")
 JAVA = ("java", "-Xmx2g", "-cp", str(WEKA))
@@ -66,7 +66,7 @@ def cross_validate(path: str) -> None:
     print(f"{row['roc_auc']:.3f}")
 
 
-def against_weka(bench: Bench) -> None:
+def run(bench: Bench) -> None:
     exons = max(bench.size(20_000), 1000)
     table = bench.generated("bayes1", lambda folder: write_table(folder, exons)) / "table.arff"
     job = f"discretise, fit and cross-validate {exons:,} x {FEATURES}"
@@ -81,37 +81,6 @@ def against_weka(bench: Bench) -> None:
     bench.say(
         f"{weka.wall / ours.wall:.1f} times as fast; ROC area {ours.output.strip()}, Weka {area}"
     )
-
-
-def genome_sized(bench: Bench) -> None:
-    """Every exon is measured in every tissue, which no real study reaches."""
-    from spliceql.simulate.study import Design, write_study
-
-    design = Design(max(bench.size(50_000), 400), 20, 53, reads_per_gene=0, people=0)
-
-    def write(folder: Path) -> None:
-        files = write_study(folder, design)
-        inputs = (f"--{key}={files[key]}" for key in ("genome", "annotation", "psi", "expression"))
-        bench.quietly(*SPLICEQL, "init", folder / "p", *inputs)
-        needed = "feature_vectors", "group_weights", "modelled_exons"
-        bench.quietly(*SPLICEQL, "-C", folder / "p", "refresh", *needed)
-
-    built = bench.generated("models", write) / "p"
-    project = built.with_name("timed")
-    shutil.rmtree(project, ignore_errors=True)
-    shutil.copytree(built, project)
-    size = f"{5 * design.genes:,} exons x {design.tissues} tissues"
-    wanted = "model_metrics", "prediction_features", "feature_tests", "tissue_distances"
-    bench.time(f"signals, models and tests: {size}", *SPLICEQL, "-C", project, "refresh", *wanted)
-    query = "select max(exon_id) from inclusion_predictions"
-    exon = bench.quietly(*SPLICEQL, "-C", project, "sql", query).output.split()[-1]
-    query = f"from prediction_features where exon_id = '{exon}'"
-    bench.time("one exon's prediction_features", *SPLICEQL, "-C", project, "sql", query, repeats=3)
-
-
-def run(bench: Bench) -> None:
-    against_weka(bench)
-    genome_sized(bench)
 
 
 if __name__ == "__main__":

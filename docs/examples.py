@@ -1,7 +1,8 @@
 """Runs the `sh` and `python` examples of the docs: python -m docs.examples [PAGE...]
 
 Each page runs in a new folder that holds a demo, beside the real data. Blocks marked `console`
-need a network or a cluster, or build the checkout itself, and are left out.
+need a network, a cluster or the reader's own files, or build the checkout,
+and are left out.
 """
 
 import os
