@@ -1,20 +1,31 @@
 -- One row per alignment file and gene with a read. A read counts once for each gene that it is in.
 -- partition: sample
 -- order: gene_id, chrom
-with stretches as (  -- this query sees one sample at a time
-    select gene_id, chrom, contig, chrom_start, chrom_end, strand, unnest(bins(chrom_start, chrom_end, 1024)) as bin
+with numbered as materialized (  -- this query sees one sample at a time
+    -- Millions of reads group faster by a number than by the gene's id.
+    select row_number() over () as stretch, gene_id, chrom, contig, chrom_start, chrom_end, strand
     from merged_exons
     join sample_contigs using (chrom)
 ),
 
+stretches as (
+    select *, unnest(bins(chrom_start, chrom_end, 1024)) as bin from numbered
+),
+
 -- A read that is not spliced is where its middle is.
-unspliced as (
-    select gene_id, chrom, sum(copies) as reads
+in_stretches as (
+    select stretch, is_reverse, sum(copies) as reads
     from (select *, chrom_start + (span >> 1) as middle from alignment_shapes where chain is null) as shapes
     join stretches on stretches.contig = shapes.contig and bin = middle >> 10
         and middle >= stretches.chrom_start and middle < stretches.chrom_end
-    where strands_agree(library_strand((select library_type from libraries), is_reverse), stretches.strand)
     group by all
+),
+
+unspliced as (
+    select gene_id, chrom, reads
+    from in_stretches
+    join numbered using (stretch)
+    where strands_agree(library_strand((select library_type from libraries), is_reverse), strand)
 ),
 
 -- A spliced read is where the bases beside its introns are.
