@@ -50,7 +50,9 @@ def test_queries_take_parameters_pivots_and_standard_input(small, cli):
     assert small.sql("select ?", ["it's"]).fetchall() == [("it's",)]
     wide = small.sql("pivot (select exon_id, tissue, eil from eil) on tissue using max(eil)")
     assert wide.columns == ["exon_id", "adipose", "brain"]
-    assert cli("-C", small.path, "sql", input="select 1 as n /* é */; -- the end").stdout == "n\n1\n"
+    assert (
+        cli("-C", small.path, "sql", input="select 1 as n /* é */; -- the end").stdout == "n\n1\n"
+    )
 
 
 def test_a_users_relation_joins_the_graph(small, cli):
