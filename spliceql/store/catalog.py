@@ -25,7 +25,9 @@ from spliceql.store.state import State
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-OLDEST_CLIENT = "v1.3.0"  # the first to read `lambda x: ...`
+OLDEST_CLIENT = "v1.4.0"
+# DuckDB 2 stores `if` as a function call, which older clients know only as syntax.
+_IF = 'create macro "if"(test, yes, no) as case when test then yes else no end'
 
 
 def catalog_path(store: Store, text: str) -> Path:
@@ -97,6 +99,7 @@ def _fill(
         f"attach {literal(path)} as splice (storage_version {literal(OLDEST_CLIENT)}); "
         "use splice; begin"
     )
+    connection.execute(_IF)
     settings = literal(state.settings)
     connection.execute(f"create macro setting(name) as struct_extract({settings}, name)")
     for name, macro in state.macros.items():
