@@ -23,7 +23,7 @@ def digest(*values: Any) -> str:
 def file_digest(path: Path) -> str:
     """The XXH3-128 checksum of a file, as `xxhsum -H2` prints it."""
     with path.open("rb") as file:
-        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
 
 
 def settle(written: Path, target: Path) -> None:
