@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from spliceql.errors import SpliceqlError
-from spliceql.project.base import SETTINGS_FILE, ProjectBase
+from spliceql.project.base import DEFAULT_MEMORY_PER_JOB, SETTINGS_FILE, ProjectBase
 from spliceql.store import snapshots
+from spliceql.store.database import Resources
+from spliceql.store.reader import Reader
 from spliceql.store.state import State
 
 if TYPE_CHECKING:
@@ -74,7 +76,10 @@ class Snapshots(ProjectBase):
         """
         from spliceql.store.export import export
 
-        return export(self._store, self._reader(name), Path(directory).expanduser().absolute())
+        # Left to itself, DuckDB would take most of the machine's memory for a large study.
+        allowed = Resources(threads=2, memory=2 * DEFAULT_MEMORY_PER_JOB)
+        reader = Reader(self._store, snapshots.snapshot_file(self._store, name), allowed)
+        return export(self._store, reader, Path(directory).expanduser().absolute())
 
     def delete_snapshot(self, name: str) -> int:
         """Forget a snapshot. Returns the bytes freed: those that nothing else needs."""

@@ -79,12 +79,19 @@ def _signature(path: Path) -> tuple[int, int]:
     return status.st_size, status.st_mtime_ns
 
 
-def write_catalog(store: Store, state: State, path: Path, *, tables: bool = False) -> None:
+def write_catalog(
+    store: Store,
+    state: State,
+    path: Path,
+    resources: Resources | None = None,
+    *,
+    tables: bool = False,
+) -> None:
     """With `tables`, stored relations are copied in, and the file needs nothing beside it."""
     import duckdb
 
     try:
-        with connect(spill=str(path.with_suffix(".spill"))) as connection:
+        with connect(resources, str(path.with_suffix(".spill"))) as connection:
             _fill(connection, store, state, path, tables)
     except duckdb.Error as error:
         raise SpliceqlError(f"The catalog could not be written: {error}") from error

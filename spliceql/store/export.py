@@ -23,7 +23,7 @@ def export(store: Store, reader: Reader, target: Path) -> list[str]:
     with tempfile.TemporaryDirectory(prefix=f".{target.name}-", dir=target.parent) as aside:
         copy = Store(Path(aside) / "export")
         copy.root.mkdir()
-        write_catalog(store, reader.state, copy.public_catalog, tables=True)
+        write_catalog(store, reader.state, copy.public_catalog, reader.resources, tables=True)
         too_large = [
             name
             for name in [*reader.state.entries, *PROVENANCE]
