@@ -49,9 +49,14 @@ def check(path: Path | None, form: str | None, *inputs: str | Path | None) -> No
     spare_inputs(path, *inputs)
     if path and not form:
         format_of(path)
-    if path and path.is_dir():
+    if path:
+        _require_place(path)
+
+
+def _require_place(path: Path) -> None:
+    if path.is_dir():
         raise SpliceqlError(f"Cannot write {path}: it is a folder. Name a file in it.")
-    if path and not path.parent.is_dir():
+    if not path.parent.is_dir():
         raise SpliceqlError(f"Cannot write {path}: there is no folder {path.parent}. Create it.")
 
 
@@ -63,7 +68,7 @@ def say(message: str) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write instead of `path`. Only a finished file takes the place of the old one."""
-    check(path, "any")
+    _require_place(path)
     if path.exists() and not path.is_file():  # a pipe or a device, which must stay one
         yield path
         return
